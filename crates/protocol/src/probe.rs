@@ -1,0 +1,22 @@
+use crate::{NodeId, Patch, Subject};
+
+boundary! {
+    /// A question for the probe. Hosts carry these and their answers without looking inside.
+    pub enum ProbeRequest {
+        /// Answered by a `Snapshot`.
+        Snapshot,
+        /// Answered by the `NodeId`s that a CSS selector or an XPath names.
+        Select { query: String },
+        /// Answered by one `Identity` per node.
+        Identify { nodes: Vec<NodeId> },
+        /// Answered by one `Inspection` per subject that has a box.
+        Inspect { subjects: Vec<Subject>, properties: Vec<String> },
+        /// Answered by a `Scope`.
+        Scope { subject: Subject, rule: u32, property: String },
+        /// Applies the patches, reads the layout and takes them off again before anything is painted.
+        /// Answered by a `Reflow`.
+        Measure { patches: Vec<Patch> },
+        /// Replaces the patches that stay on the page, so an empty list undoes everything.
+        SetPatches { patches: Vec<Patch> },
+    }
+}

@@ -1,0 +1,14 @@
+// Builds everything under dist/, or only the steps named as arguments.
+import { buildSimdModule } from './wasm.ts';
+
+const STEPS: Record<string, () => void | Promise<void>> = {
+  engine: () => buildSimdModule('engine'),
+};
+
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : Object.keys(STEPS)) {
+  const step = STEPS[name];
+  if (!step) throw new Error(`There is no step "${name}". The steps are ${Object.keys(STEPS).join(', ')}.`);
+  console.error(`Building ${name}`);
+  await step();
+}

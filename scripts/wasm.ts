@@ -1,0 +1,40 @@
+// Compiles a crate to WebAssembly and generates its bindings.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CACHE, DIST, run } from './shell.ts';
+
+export const WASM = join(DIST, 'wasm');
+
+/** Each crate has its own target folder, because changing flags would rebuild all its dependencies. */
+export function compile(name: string, rustFlags: string, env: Record<string, string> = {}): string {
+  const target = join(CACHE, `target-${name}`);
+  run('cargo', ['build', '-q', '--release', '--target', 'wasm32-unknown-unknown', '-p', `pixelblame-${name}`], {
+    CARGO_TARGET_DIR: target,
+    RUSTFLAGS: rustFlags,
+    ...env,
+  });
+  return join(target, 'wasm32-unknown-unknown', 'release', `pixelblame_${name}.wasm`);
+}
+
+export function bindgen(target: 'web' | 'bundler', input: string, name: string): void {
+  run('cargo', ['run', '-q', '-p', 'pixelblame-bindgen', '--', target, input, name, WASM], {
+    CARGO_TARGET_DIR: join(CACHE, 'target-bindgen'),
+  });
+}
+
+/** Runs `build` unless it has already run on a module with these bytes. */
+export function whenChanged(input: string, name: string, build: () => void): void {
+  const stamp = join(WASM, `.${name}.sha256`);
+  const digest = createHash('sha256').update(readFileSync(input)).digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  mkdirSync(WASM, { recursive: true });
+  build();
+  writeFileSync(stamp, digest);
+}
+
+/** Writes `dist/wasm/<name>.js`, `<name>.d.ts` and `<name>_bg.wasm`. */
+export function buildSimdModule(name: string): void {
+  const input = compile(name, '-C target-feature=+simd128');
+  whenChanged(input, name, () => bindgen('web', input, name));
+}

@@ -1,0 +1,3 @@
+//! From a mockup and a live page to the elements at fault.
+
+pub mod cause;
