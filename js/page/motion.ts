@@ -1,0 +1,103 @@
+// Holds still whatever moves by itself.
+import type { CssRect } from '../runtime/generated/protocol.ts';
+import { areaOf, pageRect, type Tree, withTag } from './tree.ts';
+
+export interface Held {
+  /** Where the mockup may show another moment than the capture does. */
+  area?: CssRect;
+  resume?(): void;
+}
+
+/** Moments of a loop at which its element is measured; eighths catch a spinner's corners. */
+const PHASES = 8;
+const SMIL_TAGS = new Set(['animate', 'animateMotion', 'animateTransform']);
+/** The extension block that makes a GIF loop. */
+const GIF_LOOP_MARK = 'NETSCAPE2.0';
+
+function shownArea(element: Element): CssRect | undefined {
+  const area = pageRect(element);
+  return element.checkVisibility({ visibilityProperty: true }) && areaOf(area) > 0 ? area : undefined;
+}
+
+function sweptArea(animation: Animation, target: Element): CssRect | undefined {
+  const { duration = 0, delay = 0 } = animation.effect?.getComputedTiming() ?? {};
+  const rects = Array.from({ length: PHASES + 1 }, (_, phase) => {
+    // Just short of each phase, because a loop's very end is its start again.
+    animation.currentTime = delay + Math.max(0, (Number(duration) * phase) / PHASES - 1);
+    return shownArea(target) ?? [];
+  }).flat();
+  if (rects.length === 0) return undefined;
+  const x = Math.min(...rects.map((rect) => rect.x));
+  const y = Math.min(...rects.map((rect) => rect.y));
+  const width = Math.max(...rects.map((rect) => rect.x + rect.width)) - x;
+  const height = Math.max(...rects.map((rect) => rect.y + rect.height)) - y;
+  return { x, y, width, height };
+}
+
+function holdAnimation(animation: Animation): Held {
+  const { currentTime, playbackRate, effect } = animation;
+  const followsScroll = !(animation.timeline && typeof animation.timeline.currentTime === 'number');
+  if (followsScroll) {
+    animation.pause();
+    return { resume: () => animation.play() };
+  }
+  if (Number.isFinite(effect?.getComputedTiming().endTime)) {
+    animation.finish();
+    return {};
+  }
+  // Not `pause`, after which a CSS animation no longer obeys `animation-play-state`.
+  animation.playbackRate = 0;
+  const { target } = effect as KeyframeEffect;
+  const area = target ? sweptArea(animation, target) : undefined;
+  animation.currentTime = 0;
+  return { area, resume: () => Object.assign(animation, { currentTime, playbackRate }) };
+}
+
+/** Skips to the end of what ends, and stops what loops at its start. */
+export function holdAnimations(roots: Tree['roots']): Held[] {
+  return roots
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => animation.playState === 'running' && animation.playbackRate !== 0)
+    .map(holdAnimation);
+}
+
+function holdSvg(svg: SVGSVGElement): Held {
+  const time = svg.getCurrentTime();
+  svg.pauseAnimations();
+  svg.setCurrentTime(0);
+  return {
+    area: shownArea(svg),
+    resume() {
+      svg.setCurrentTime(time);
+      svg.unpauseAnimations();
+    },
+  };
+}
+
+function holdVideo(video: HTMLVideoElement): Held {
+  video.pause();
+  return { area: shownArea(video), resume: () => void video.play() };
+}
+
+/** No script can stop a GIF. One that cannot be read from the cache is taken to loop. */
+async function isLoopingGif({ currentSrc }: HTMLImageElement): Promise<boolean> {
+  if (!/^data:image\/gif|\.gif($|[?#])/i.test(currentSrc)) return false;
+  return fetch(currentSrc, { cache: 'only-if-cached', mode: 'same-origin' }).then(
+    async (response) => (await response.text()).includes(GIF_LOOP_MARK),
+    () => true,
+  );
+}
+
+export async function holdMedia(tree: Tree): Promise<Held[]> {
+  const smil = tree.elements.filter((element) => SMIL_TAGS.has(element.localName)) as SVGElement[];
+  const svgs = new Set(smil.flatMap((element) => element.ownerSVGElement ?? []));
+  const images = withTag(tree, 'img').filter((image) => image.naturalWidth > 1);
+  const looping = await Promise.all(images.map(isLoopingGif));
+  return [
+    ...[...svgs].filter((svg) => !svg.animationsPaused()).map(holdSvg),
+    ...withTag(tree, 'video')
+      .filter((video) => !video.paused)
+      .map(holdVideo),
+    ...images.filter((_, index) => looping[index]).map((image) => ({ area: shownArea(image) })),
+  ];
+}

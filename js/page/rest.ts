@@ -1,0 +1,60 @@
+// Brings a live page to the state in which it is captured, and back. Both hosts run this in the page.
+import type { Conditions, UncheckedArea } from '../runtime/generated/protocol.ts';
+import { awaitResources, documentLoaded, sweep, wakeDeferred } from './loading.ts';
+import { holdAnimations, holdMedia } from './motion.ts';
+import { adoptStyle, areaOf, pageRect, readTree } from './tree.ts';
+
+export interface Rest {
+  conditions: Conditions;
+  restore(): void;
+}
+
+/** Mockups have no scrollbars, and one that takes up room moves everything centred. */
+export const NO_SCROLLBARS = '* { scrollbar-width: none !important; scrollbar-gutter: auto !important }';
+const STILL = `${NO_SCROLLBARS}
+  :root { scroll-snap-type: none !important; overflow-anchor: none !important }
+  :focus { caret-color: transparent !important }`;
+const NO_SELECTION = '::selection { background: transparent !important }';
+
+/** A box that fills this share of the viewport is the page's backdrop or main pane, not a part of it. */
+const DOMINANT_SHARE = 0.5;
+
+function rewind(scroller: Element): () => void {
+  const { scrollLeft: left, scrollTop: top } = scroller;
+  scroller.scrollTo({ left: 0, top: 0, behavior: 'instant' });
+  return () => scroller.scrollTo({ left, top, behavior: 'instant' });
+}
+
+export async function bringToRest(): Promise<Rest> {
+  await documentLoaded();
+  const dominant = DOMINANT_SHARE * innerWidth * innerHeight;
+  let tree = readTree();
+
+  const undoScrolls = [rewind(document.scrollingElement ?? document.documentElement)];
+  const panes = tree.elements.filter((element) => element.scrollTop > 0 && areaOf(pageRect(element)) > dominant);
+  undoScrolls.push(...panes.map(rewind));
+
+  const css = getSelection()?.type === 'Range' ? STILL + NO_SELECTION : STILL;
+  const undos = [...tree.roots.map((root) => adoptStyle(root, css)), ...wakeDeferred(tree)];
+  await sweep();
+  tree = readTree();
+  const { unloaded, failedFonts } = await awaitResources(tree);
+
+  const held = [...(await holdMedia(tree)), ...holdAnimations(tree.roots)];
+  const areas = held.flatMap(({ area }) => area ?? []);
+  // Leaving out an animated backdrop would leave out everything in front of it.
+  const moving = areas.filter((area) => areaOf(area) <= dominant);
+  const notes = moving.length < areas.length ? ['A large animation or video was compared as one still frame.'] : [];
+
+  return {
+    conditions: {
+      unchecked: [...unloaded, ...moving.map((area): UncheckedArea => ({ area, reason: 'moving' }))],
+      failedFonts,
+      notes,
+    },
+    restore() {
+      for (const { resume } of held) resume?.();
+      for (const undo of [...undos, ...undoScrolls]) undo();
+    },
+  };
+}
