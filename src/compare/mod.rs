@@ -1,3 +1,4 @@
 //! From a mockup and a live page to the elements at fault.
 
 pub mod cause;
+pub mod websee;
