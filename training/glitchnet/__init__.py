@@ -1,0 +1,1 @@
+"""Trains, exports and evaluates Pixelblame's glitch model. See docs/training.md."""

@@ -1,0 +1,48 @@
+"""Chooses a run's threshold on the validation games and writes the ONNX file."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import nn
+
+from .corpus import read_split
+from .network import ExportedGlitchNet
+from .paper_network import ExportedPaperNet, PaperNet
+from .pictures import fit
+from .samples import screenshots_in
+from .train import load_network, to_input
+
+
+@torch.no_grad()
+def logits_of(network: nn.Module, paths: list[Path]) -> np.ndarray:
+    pictures = (np.array(fit(Image.open(path), network.size))[None] for path in paths)
+    return np.array([network(to_input(pixels)).item() for pixels in pictures])
+
+
+def export(run: Path, corpus: Path, art: Path, false_alarms: float, output: Path) -> None:
+    network = load_network(run)
+    frames = read_split(corpus, "validation")
+    clean = [frame.path for frame in frames if not frame.kind]
+    clean += screenshots_in(art / "validation-screenshots")
+    threshold = float(np.quantile(logits_of(network, clean), 1 - false_alarms))
+    recall = np.mean(logits_of(network, [frame.path for frame in frames if frame.kind]) > threshold)
+    print(f"threshold {threshold:.3f} from {len(clean)} clean pictures; recall there {recall:.1%}")
+    write_onnx(network, threshold, output)
+
+
+def write_onnx(network: nn.Module, threshold: float, output: Path) -> None:
+    wrapper = ExportedPaperNet if isinstance(network, PaperNet) else ExportedGlitchNet
+    model = wrapper(network.cpu(), threshold).eval()
+    torch.onnx.export(
+        model,
+        (torch.zeros(1, 3, *network.size[::-1]),),
+        output,
+        input_names=["frame"],
+        output_names=model.outputs,
+        opset_version=17,
+        # Folding would merge the batch norms away, and `train --start` needs them.
+        do_constant_folding=False,
+        dynamo=False,
+    )

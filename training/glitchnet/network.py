@@ -1,0 +1,108 @@
+"""The shipped network: a pretrained MobileNetV4 trunk with a fault map and a map per kind."""
+
+import timm
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .kinds import KINDS
+
+BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
+# Pixels per cell of the fault map.
+CELL = 8
+
+
+def convolution(inputs: int, outputs: int, size: int = 1, groups: int = 1) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, size, padding=size // 2, groups=groups, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+def self_similarity(frame: Tensor) -> Tensor:
+    """How far each 16-pixel cell is from its mirror images and from the cell half a frame away.
+
+    Convolutions cannot compare distant areas, and that is what mirrored and tiled frames need.
+    """
+    grey = functional.conv2d(frame, frame.new_full((1, 3, 4, 4), 1 / 48), stride=4)
+    left, right = grey.chunk(2, 3)
+    top, bottom = grey.chunk(2, 2)
+    twins = [grey.flip(3), grey.flip(2), torch.cat([right, left], 3), torch.cat([bottom, top], 2)]
+    distance = functional.avg_pool2d((torch.cat(twins, 1) - grey).abs(), 4)
+    # The logarithm separates exact copies from look-alikes; 0.004 is half an 8-bit step.
+    return (distance + 0.004).log() * 0.5 + 1.5
+
+
+class GlitchNet(nn.Module):
+    # Width and height. About 210 M multiply-adds, which keeps a frame inside the speed budget.
+    size = (352, 192)
+
+    def __init__(self, pretrained: bool = False) -> None:
+        super().__init__()
+        trunk = timm.create_model(BACKBONE, pretrained=pretrained)
+        self.stem = nn.Sequential(trunk.conv_stem, trunk.bn1, trunk.blocks[0])
+        self.stride8 = trunk.blocks[1]
+        self.stride16 = trunk.blocks[2]
+        self.stride32 = trunk.blocks[3][:2]
+        self.similarity = convolution(4, 16, 3)
+        self.context = convolution(128, 64)
+        self.middle = convolution(96 + 16 + 64, 64)
+        self.scene = nn.Sequential(nn.Conv2d(64, 32, 1), nn.ReLU(), nn.Conv2d(32, 64, 1))
+        self.mix = nn.Sequential(convolution(64, 64, 5, groups=64), convolution(64, 48))
+        self.detail = convolution(64, 48)
+        self.refine = convolution(48, 48, 3, groups=48)
+        self.head = nn.Conv2d(48, 1 + len(KINDS), 1)
+        # Most cells are clean: starting there spares the first steps from unlearning 50%.
+        nn.init.constant_(self.head.bias[:1], -3)
+
+    def train(self, mode: bool = True) -> "GlitchNet":
+        super().train(mode)
+        self.stem.eval()
+        return self
+
+    def maps(self, frame: Tensor) -> tuple[Tensor, Tensor]:
+        """Fault logits [N,1,h,w] and kind logits [N,8,h,w]."""
+        # The stem keeps its pretrained weights: its gradient would be a third of each step.
+        with torch.no_grad():
+            stem = self.stem(frame)
+            similarity = self_similarity(frame)
+        fine = self.stride8(stem)
+        middle = self.stride16(fine)
+        context = functional.interpolate(self.context(self.stride32(middle)), scale_factor=2)
+        middle = self.middle(torch.cat([middle, self.similarity(similarity), context], 1))
+        # What is normal depends on the whole frame: flat colour is a fault only in textured art.
+        middle = self.mix(middle + self.scene(middle.mean((2, 3), keepdim=True)))
+        merged = functional.interpolate(middle, scale_factor=2) + self.detail(fine)
+        logits = self.head(self.refine(merged))
+        return logits[:, :1], logits[:, 1:]
+
+    def forward(self, frame: Tensor) -> Tensor:
+        return pool(self.maps(frame)[0])
+
+
+def pool(faults: Tensor) -> Tensor:
+    """One logit a frame: a soft maximum, so both small sure faults and wide faint ones count."""
+    cells = faults.flatten(1)
+    return (cells.softmax(1) * cells).sum(1)
+
+
+class ExportedGlitchNet(nn.Module):
+    """The runtime's contract: `score` crosses 0.5 at `threshold`, then `heat` and `kinds`."""
+
+    outputs = ("score", "heat", "kinds")
+
+    def __init__(self, network: GlitchNet, threshold: float) -> None:
+        super().__init__()
+        self.network = network
+        self.threshold = threshold
+
+    def forward(self, frame: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        faults, kinds = self.network.maps(frame)
+        weights = faults.flatten(2).softmax(2)
+        return (
+            (pool(faults) - self.threshold).sigmoid(),
+            # Never stricter than the score, so a flagged frame always has a region to show.
+            (faults - min(self.threshold, 0.0)).sigmoid(),
+            (kinds.flatten(2) * weights).sum(2).softmax(1),
+        )

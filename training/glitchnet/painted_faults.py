@@ -1,0 +1,285 @@
+"""Faults painted on clean pictures while training, which reach art that no harvest can run."""
+
+import random
+from collections.abc import Callable
+
+import numpy as np
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
+
+from . import textures
+from .scenes import (
+    Art,
+    chance,
+    ink_on,
+    log_uniform,
+    random_box,
+    random_font,
+    random_point,
+    random_sprite,
+    random_words,
+    swap_channels,
+)
+from .shapes import boxes, faces, material, quads, silhouettes, spikes, whole
+
+Painter = Callable[[Image.Image, Art], Image.Image]
+NEAREST, BILINEAR = Image.Resampling.NEAREST, Image.Resampling.BILINEAR
+
+
+def within(fill: Painter, *outlines: Painter) -> Painter:
+    def paint(scene: Image.Image, art: Art) -> Image.Image:
+        return Image.composite(fill(scene, art), scene, random.choice(outlines)(scene, art))
+
+    return paint
+
+
+def lit(fill: Image.Image, scene: Image.Image) -> Image.Image:
+    """A 3D game still shades a broken texture."""
+    if chance(0.6):
+        return fill
+    light = Image.frombytes("L", (4, 3), bytes(random.randint(90, 255) for _ in range(12)))
+    return ImageChops.multiply(fill, light.resize(scene.size, BILINEAR).convert("RGB"))
+
+
+def tilted(fill: Image.Image) -> Image.Image:
+    if chance(0.5):
+        return fill
+    skew, zoom = random.uniform(0, 0.3), random.uniform(0.4, 0.7)
+    terms = (zoom, skew, 0, skew / 3, zoom, 0, random.uniform(0, 0.002), random.uniform(0, 0.003))
+    return fill.transform(fill.size, Image.Transform.PERSPECTIVE, terms)
+
+
+def flat(scene: Image.Image, _: Art) -> Image.Image:
+    return lit(textures.flat(scene.size), scene)
+
+
+def checker(scene: Image.Image, _: Art) -> Image.Image:
+    return lit(tilted(textures.checker(scene.size)), scene)
+
+
+def smeared(scene: Image.Image, _: Art) -> Image.Image:
+    """A few texels stretched across the frame."""
+    left, top, right, bottom = random_box(scene.size, 0.01, 0.5)
+    sliver = (left, top, left + 2, bottom) if chance(0.5) else (left, top, right, top + 2)
+    return tilted(scene.resize(scene.size, BILINEAR, sliver))
+
+
+def discoloured(scene: Image.Image, _: Art) -> Image.Image:
+    bands = list(scene.split())
+    for index in random.sample(range(3), random.randint(1, 2)):
+        bands[index] = Image.new("L", scene.size, random.choice([0, 255, 255]))
+    return Image.merge("RGB", bands) if chance(0.7) else ImageOps.invert(scene)
+
+
+def static(scene: Image.Image, _: Art) -> Image.Image:
+    grain = random.choice([1, 1, 1, 1.5, 2, 3, 5, 9])
+    stretch = random.choice([1, 1, 1, 1, 4, 20])
+    fill = textures.noise((int(scene.width / grain / stretch) + 1, int(scene.height / grain)))
+    if chance(0.15):
+        fill = fill.getchannel(0).convert("RGB")
+    fill = lit(tilted(fill.resize(scene.size, NEAREST if chance(0.75) else BILINEAR)), scene)
+    # Fine noise loses contrast when a large frame is scaled down.
+    veil = scene if chance(0.5) else Image.new("RGB", scene.size, (128, 128, 128))
+    return fill if chance(0.5) else Image.blend(veil, fill, random.uniform(0.3, 0.9))
+
+
+def speckled(scene: Image.Image, _: Art) -> Image.Image:
+    grain = random.choice([1, 1, 2, 4])
+    size = (scene.width // grain, scene.height // grain)
+    dots = textures.noise(size)
+    cut = round(256 * log_uniform(0.04, 0.4))
+    mask = textures.noise(size).getchannel(0).point([255] * cut + [0] * (256 - cut))
+    return Image.composite(
+        dots.resize(scene.size, NEAREST), scene, mask.resize(scene.size, NEAREST)
+    )
+
+
+def striped(scene: Image.Image, _: Art) -> Image.Image:
+    """Rows or columns that were never written."""
+    period = round(log_uniform(3, 40))
+    length = max(scene.size)
+    lines = np.arange(length) % period < random.randint(1, max(1, period // 2))
+    if chance(0.3):
+        lines &= np.random.random(length) < 0.5
+    row = Image.fromarray(lines[None].astype(np.uint8) * random.randint(130, 255))
+    mask = row.resize((length, length), NEAREST)
+    mask = mask if chance(0.55) else mask.transpose(Image.Transpose.TRANSPOSE)
+    return Image.composite(textures.flat(scene.size), scene, mask.crop((0, 0, *scene.size)))
+
+
+def garbled(scene: Image.Image, art: Art) -> Image.Image:
+    """Texture memory that holds pieces of something else."""
+    side = random.choice([4, 8, 8, 16])
+    source = swap_channels(random.choice(art.pictures).resize((192, 128), NEAREST))
+    pixels = np.asarray(source) * np.uint8(random.choice([1, 1, 3, 7]))
+    tiles = pixels.reshape(-1, side, 192 // side, side, 3).swapaxes(1, 2).reshape(-1, side, side, 3)
+    rows, columns = scene.height // side + 1, scene.width // side + 1
+    grid = tiles[np.random.randint(len(tiles), size=(rows, columns))].swapaxes(1, 2)
+    return Image.fromarray(grid.reshape(rows * side, -1, 3)[: scene.height, : scene.width])
+
+
+def mosaic(scene: Image.Image, _: Art) -> Image.Image:
+    side = random.randint(7, 22)
+    small = scene.resize((scene.width // side, scene.height // side), NEAREST)
+    return small.resize(scene.size, NEAREST)
+
+
+def mirrored(scene: Image.Image, _: Art) -> Image.Image:
+    width, height = scene.size
+    halves = [(0, 0, width // 2, height), (width // 2, 0, width, height)]
+    flip = ImageOps.mirror
+    if chance(0.4):
+        halves, flip = [(0, 0, width, height // 2), (0, height // 2, width, height)], ImageOps.flip
+    half = random.choice(halves)
+    faulty = scene.copy()
+    faulty.paste(flip(scene).crop(half), half)
+    return faulty
+
+
+def repeated(scene: Image.Image, _: Art) -> Image.Image:
+    left, top, right, bottom = random_box(scene.size, 0.015, 0.25)
+    sideways = chance(0.5)
+    if chance(0.3):
+        top, bottom = (0, scene.height) if sideways else (top, bottom)
+        left, right = (left, right) if sideways else (0, scene.width)
+    piece, faulty, flips = scene.crop((left, top, right, bottom)), scene.copy(), chance(0.25)
+    step = random.choice([-1, 1])
+    for copy in range(step, step * random.randint(2, 7), step):
+        if flips:
+            piece = ImageOps.mirror(piece) if sideways else ImageOps.flip(piece)
+        offset = (copy * piece.width, 0) if sideways else (0, copy * piece.height)
+        faulty.paste(piece, (left + offset[0], top + offset[1]))
+    return faulty
+
+
+def tiled(scene: Image.Image, _: Art) -> Image.Image:
+    columns, rows = random.choice([(2, 1), (1, 2), (2, 2), (2, 2), (3, 3), (3, 1), (4, 4)])
+    size = (-(-scene.width // columns), -(-scene.height // rows))
+    piece = scene.resize(size, BILINEAR) if chance(0.5) else scene.crop((0, 0, *size))
+    grid = np.tile(np.asarray(piece), (rows, columns, 1))
+    return Image.fromarray(grid[: scene.height, : scene.width])
+
+
+def displaced(scene: Image.Image, _: Art) -> Image.Image:
+    if chance(0.3):
+        return scene.resize(scene.size, BILINEAR, random_box(scene.size, 0.1, 0.6))
+    return ImageChops.offset(scene, *random_point(scene.size))
+
+
+def torn(scene: Image.Image, _: Art) -> Image.Image:
+    faulty = scene.copy()
+    for _band in range(random.randint(2, 12)):
+        top = random.randrange(scene.height)
+        band = scene.crop((0, top, scene.width, top + random.randint(4, 40)))
+        faulty.paste(ImageChops.offset(band, random.randint(-70, 70), 0), (0, top))
+    return faulty
+
+
+def ghosted(scene: Image.Image, art: Art) -> Image.Image:
+    if chance(0.3):
+        ghost = random.choice(art.pictures).resize(scene.size, BILINEAR)
+    else:
+        right, down = random.choice([-1, 1]) * round(log_uniform(6, 90)), random.randint(-30, 30)
+        ghost = scene.copy()
+        ghost.paste(scene, (right, down))
+    return Image.blend(scene, ghost, random.uniform(0.3, 0.6))
+
+
+def trails(scene: Image.Image, art: Art) -> Image.Image:
+    """What moves leaves copies of itself behind when nothing clears the frame."""
+    faulty = scene.copy()
+    of_sprite = bool(art.sprites) and chance(0.5)
+    if of_sprite:
+        mover = random_sprite(art, 20, 110)
+        outline, starts = mover, [random_point(scene.size) for _ in range(random.randint(1, 4))]
+    else:
+        mover, outline, starts = scene, ImageOps.invert(material(scene, art)), [(0, 0)]
+    for x, y in starts:
+        right, down, bend = random.uniform(-9, 9), random.uniform(-7, 7), random.uniform(-0.3, 0.3)
+        for age in range(random.randint(6, 25) if of_sprite else random.randint(4, 8), -1, -1):
+            place = (round(x + right * age), round(y + (down + bend * age) * age))
+            faulty.paste(mover, place, outline)
+    return faulty
+
+
+def cleared(scene: Image.Image, _: Art) -> Image.Image:
+    """What shows through a hole: the clear colour, or the sky's."""
+    sky = scene.getpixel((random.randrange(scene.width), 2))
+    return Image.new("RGB", scene.size, textures.BLACK if chance(0.5) else sky)
+
+
+def broken_text(scene: Image.Image, art: Art) -> Image.Image:
+    faulty, font = scene.copy(), random_font(art)
+    draw, size = ImageDraw.Draw(faulty), font.size
+    x, y = random_point((scene.width * 3 // 4, scene.height - 20))
+    ink, style = ink_on(scene.getpixel((x, y))), random.choice(["doubled", "piled", "scattered"])
+    for line in range(random.randint(1, 3)):
+        words, top = random_words(), y + line * size * 1.4
+        if style == "scattered":
+            for index, glyph in enumerate(words):
+                left = x + size * (index * 0.35 + random.uniform(-0.7, 0.7))
+                draw.text((left, top + size * random.uniform(-0.8, 0.8)), glyph, ink, font)
+            continue
+        draw.text((x, top), words, ink, font)
+        for _ in range(random.randint(1, 2)):
+            right, down = (
+                random.uniform(-0.8, 0.8),
+                random.choice([-1, 1]) * random.uniform(0.2, 0.5),
+            )
+            again = words if style == "doubled" else random_words()
+            draw.text((x + right * size, top + down * size), again, ink, font)
+    return faulty
+
+
+def blown_out(scene: Image.Image, _: Art) -> Image.Image:
+    # Relative to the scene's own brightness: a dark scene made twice as bright is merely bright.
+    mean = max(25.0, float(np.asarray(scene.reduce(8)).mean()))
+    lift = random.uniform(0, 130) if chance(0.5) else 0
+    gain = max(1.5, (random.uniform(240, 520) - lift) / mean)
+    faulty = scene.point([min(255, round(level * gain + lift)) for level in range(256)] * 3)
+    if chance(0.2):
+        return ImageChops.lighter(faulty, faulty.filter(ImageFilter.BoxBlur(5)))
+    return faulty
+
+
+def bordered(scene: Image.Image, _: Art) -> Image.Image:
+    centred = chance(0.4)
+    shrink = random.uniform(0.45, 0.7 if centred else 0.88)
+    both = random.uniform(0.45, 0.85)
+    across, down = random.choice([(shrink, 1), (1, shrink), (both, both), (both, shrink)])
+    width, height = round(scene.width * across), round(scene.height * down)
+    x, y = (0.5, 0.5) if centred else (random.randint(0, 1), random.randint(0, 1))
+    left, top = round(x * (scene.width - width)), round(y * (scene.height - height))
+    box = (left, top, left + width, top + height)
+    faulty = Image.new("RGB", scene.size)
+    faulty.paste(scene.resize((width, height), BILINEAR) if chance(0.7) else scene.crop(box), box)
+    return faulty
+
+
+# Kind, painter and weight. The weights lean towards the kinds GLIB found most often.
+PAINTERS: tuple[tuple[str, Painter, float], ...] = (
+    ("color-block", within(flat, boxes, boxes, quads, faces, spikes, material, silhouettes), 22),
+    ("color-block", within(checker, boxes, quads, faces, material, silhouettes), 5),
+    ("color-block", within(smeared, spikes, spikes, faces, boxes), 7),
+    ("color-block", within(discoloured, boxes, faces, material), 4),
+    ("noise", within(static, boxes, quads, faces, material, material, silhouettes, whole), 11),
+    ("noise", within(speckled, boxes, material, whole), 3),
+    ("noise", within(striped, boxes, material, whole, whole), 4),
+    ("noise", within(garbled, boxes, quads, faces, material), 4),
+    ("noise", within(mosaic, boxes), 1.5),
+    ("repetition", mirrored, 3),
+    ("repetition", repeated, 6),
+    ("repetition", tiled, 2.5),
+    ("repetition", within(displaced, boxes), 3),
+    ("repetition", torn, 1.5),
+    ("overlay", within(ghosted, whole, whole, whole, boxes), 7),
+    ("overlay", trails, 6),
+    ("missing-object", within(cleared, faces, quads), 3),
+    ("text", broken_text, 5),
+    ("overexposed", within(blown_out, whole, whole, boxes, material), 6),
+    ("black-border", bordered, 4),
+)
+
+
+def paint_fault(scene: Image.Image, art: Art) -> tuple[str, Image.Image]:
+    [(kind, painter, _)] = random.choices(PAINTERS, [weight for *_, weight in PAINTERS])
+    return kind, painter(scene, art)
