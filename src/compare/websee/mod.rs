@@ -1,12 +1,12 @@
 //! WebSee, from Mahajan and Halfond, "Detection and Localization of HTML Presentation Failures Using
 //! Computer Vision-Based Techniques" (ICST 2015), section III.
 
-mod cluster;
+pub mod cluster;
 mod locate;
 mod perceive;
 mod pyramid;
 mod rank;
-mod subimage;
+pub mod subimage;
 mod vision;
 
 use super::cause::Cause;
