@@ -1,8 +1,13 @@
 // Builds everything under dist/, or only the steps named as arguments.
+import { buildCli } from './cli.ts';
+import { buildProbe } from './probe.ts';
 import { buildSimdModule } from './wasm.ts';
 
 const STEPS: Record<string, () => void | Promise<void>> = {
+  probe: buildProbe,
   engine: () => buildSimdModule('engine'),
+  inference: () => buildSimdModule('inference'),
+  cli: buildCli,
 };
 
 const named = process.argv.slice(2);

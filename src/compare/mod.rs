@@ -1,4 +1,68 @@
 //! From a mockup and a live page to the elements at fault.
 
 pub mod cause;
+mod fit;
+mod report;
+mod scene;
+mod special;
 pub mod websee;
+
+use crate::Result;
+use crate::host::Host;
+use crate::protocol::{CompareOptions, CssRect, ProbeRequest, Report, Stage};
+use crate::raster::{Offset, Picture, PixelRect};
+
+pub struct Comparison {
+    pub report: Report,
+    page: Picture,
+    mockup: Picture,
+    /// Each element's box on the page and in the mockup.
+    placements: Vec<(PixelRect, PixelRect)>,
+}
+
+/// Compares the host's page with a mockup. No patch outlives the call.
+pub async fn compare(host: &mut impl Host, mockup: Picture, options: &CompareOptions) -> Result<Comparison> {
+    let comparison = run(host, mockup, options).await;
+    if comparison.is_ok() {
+        host.ask::<()>(ProbeRequest::SetPatches { patches: Vec::new() }).await?;
+    }
+    comparison
+}
+
+async fn run(host: &mut impl Host, mockup: Picture, options: &CompareOptions) -> Result<Comparison> {
+    fit::check(options)?;
+    special::check(&options.regions)?;
+    let mut scene = fit::stage(host, mockup, options).await?;
+    let regions = special::place(host, &options.regions, &mut scene).await?;
+    scene.demand_enough_checked()?;
+
+    host.progress(Stage::Comparing);
+    let mut causes = websee::analyse(&scene.page, &scene.mockup, &scene.snapshot, &scene.excluded(), options.perception);
+    let placements = Vec::new();
+    causes.extend(special::check_dynamic_text(host, &regions, &scene, options).await?);
+
+    let report = report::write(host, &scene, causes, options).await?;
+    Ok(Comparison { report, page: scene.page, mockup: scene.mockup, placements })
+}
+
+impl Comparison {
+    pub fn page_crop(&self, area: CssRect) -> Picture {
+        crop(&self.page, PixelRect::snapped(area))
+    }
+
+    /// The same area of the mockup, moved as the element that best fills it has moved.
+    pub fn mockup_crop(&self, area: CssRect) -> Picture {
+        let area = PixelRect::snapped(area);
+        let overlap = |rect: PixelRect| rect.intersection(area).area() as f32 / rect.union(area).area().max(1) as f32;
+        let best = self.placements.iter().max_by(|a, b| overlap(a.0).total_cmp(&overlap(b.0)));
+        let shift = best.map_or(Offset::ZERO, |(page, mockup)| mockup.origin() - page.origin());
+        crop(&self.mockup, area.moved(shift))
+    }
+}
+
+/// Never empty, and never larger than the picture, whatever a view asks for.
+fn crop(picture: &Picture, area: PixelRect) -> Picture {
+    let width = area.width().min(picture.width()).max(1);
+    let height = area.height().min(picture.height()).max(1);
+    picture.crop(PixelRect::new(area.left, area.top, width, height))
+}

@@ -1,1 +1,89 @@
+//! Pixelblame's eyes and hands in the page. It reads and patches; it never judges.
+//!
+//! Frames have their own JavaScript realms, where `instanceof` fails, so casts here are unchecked
+//! and follow a look at `nodeType` or the tag.
 
+mod cascade;
+mod identity;
+mod page;
+mod paint;
+mod patches;
+mod reflow;
+mod rules;
+mod selector;
+mod style;
+mod walk;
+
+use cascade::Cascade;
+use page::Page;
+use patches::Patcher;
+use pixelblame_protocol::{NodeId, Patch, ProbeRequest, Reflow};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+type Result<T> = std::result::Result<T, JsValue>;
+
+#[wasm_bindgen]
+pub struct Probe {
+    shadow_root_of: js_sys::Function,
+    page: Page,
+    cascade: Cascade,
+    patcher: Patcher,
+}
+
+#[wasm_bindgen]
+impl Probe {
+    /// `shadow_root_of` opens an element's shadow root: closed ones too, where the host may.
+    #[wasm_bindgen(constructor)]
+    pub fn new(shadow_root_of: js_sys::Function) -> Self {
+        Self {
+            shadow_root_of,
+            page: Page::default(),
+            cascade: Cascade::default(),
+            patcher: Patcher::default(),
+        }
+    }
+
+    pub fn ask(&mut self, request: JsValue) -> Result<JsValue> {
+        match serde_wasm_bindgen::from_value(request)? {
+            ProbeRequest::Snapshot => {
+                let (page, snapshot) = walk::read(&self.shadow_root_of)?;
+                self.page = page;
+                self.cascade = Cascade::default();
+                answer(&snapshot)
+            }
+            ProbeRequest::Select { query } => answer(&self.page.select(&query)),
+            ProbeRequest::Identify { nodes } => {
+                let named = nodes.iter().map(|&node| Ok(identity::of(self.page.element(node)?)));
+                answer(&named.collect::<Result<Vec<_>>>()?)
+            }
+            ProbeRequest::Inspect { subjects, properties } => {
+                let inspect = |&subject| self.cascade.inspect(&self.page, subject, &properties).transpose();
+                answer(&subjects.iter().filter_map(inspect).collect::<Result<Vec<_>>>()?)
+            }
+            ProbeRequest::Scope { subject, rule, property } => {
+                answer(&self.cascade.scope(&self.page, subject, rule, &property)?)
+            }
+            ProbeRequest::Measure { patches, redraw } => answer(&self.measure(&patches, &redraw)?),
+            ProbeRequest::SetPatches { patches } => {
+                self.patcher.keep(&self.page, patches)?;
+                Ok(JsValue::NULL)
+            }
+        }
+    }
+
+    pub fn element(&self, node: NodeId) -> Option<Element> {
+        self.page.element(node).ok().cloned()
+    }
+}
+
+impl Probe {
+    fn measure(&mut self, patches: &[Patch], redraw: &[u32]) -> Result<Reflow> {
+        self.patcher.briefly(&self.page, patches, || reflow::read(&self.page, redraw))
+    }
+}
+
+fn answer(value: &impl Serialize) -> Result<JsValue> {
+    Ok(serde_wasm_bindgen::to_value(value)?)
+}

@@ -14,8 +14,8 @@ boundary! {
         /// Answered by a `Scope`.
         Scope { subject: Subject, rule: u32, property: String },
         /// Applies the patches, reads the layout and takes them off again before anything is painted.
-        /// Answered by a `Reflow`.
-        Measure { patches: Vec<Patch> },
+        /// Answered by a `Reflow`, with a sprite for each word in `redraw`.
+        Measure { patches: Vec<Patch>, redraw: Vec<u32> },
         /// Replaces the patches that stay on the page, so an empty list undoes everything.
         SetPatches { patches: Vec<Patch> },
     }

@@ -20,12 +20,12 @@ boundary! {
         pub nodes: Vec<f32>,
         /// The same for words.
         pub words: Vec<f32>,
-        /// Words whose letters changed shape, drawn anew. At most a few dozen.
         pub sprites: Vec<Sprite>,
         /// The page's height.
         pub height: f32,
     }
 
+    /// A word drawn in the font that the patches give it.
     pub struct Sprite {
         pub word: u32,
         pub width: u32,

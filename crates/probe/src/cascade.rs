@@ -1,0 +1,185 @@
+//! Works out which authored declaration gives an element each of its values.
+
+use crate::page::{Page, computed_style, query, query_all, value_of};
+use crate::rules::{Declarations, Rules, declarations};
+use crate::selector::Specificity;
+use crate::{Result, identity};
+use pixelblame_protocol::{Declaration, Inspection, PropertyState, Pseudo, Scope, Source, Subject};
+use wasm_bindgen::prelude::*;
+use web_sys::{CssStyleDeclaration, Element, HtmlElement};
+
+/// Enough peers for a majority to mean something, and few enough to read quickly.
+const PEERS: usize = 4;
+/// Past this many elements a rule is taken to win on all that it matches; a trial shows if it does not.
+const LARGEST_CHECKED_SCOPE: usize = 1500;
+
+#[derive(Default)]
+pub struct Cascade {
+    rules: Rules,
+}
+
+/// All that is declared for one element.
+struct Declared {
+    rules: Vec<(u32, Specificity)>,
+    inline: Declarations,
+}
+
+/// Ordered as the cascade orders declarations.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Contender<'a> {
+    important: bool,
+    inline: bool,
+    layer: usize,
+    specificity: Specificity,
+    rule: Option<u32>,
+    value: &'a str,
+}
+
+impl Cascade {
+    pub fn inspect(
+        &mut self,
+        page: &Page,
+        subject: Subject,
+        properties: &[String],
+    ) -> Result<Option<Inspection>> {
+        let element = page.element(subject.node)?;
+        let pseudo = subject.pseudo.map_or("", Pseudo::selector);
+        let style = computed_style(element, pseudo)?;
+        if subject.pseudo.is_some() && value_of(&style, "content") == "none" {
+            return Ok(None);
+        }
+        let peers =
+            peers(element).iter().map(|peer| computed_style(peer, pseudo)).collect::<Result<Vec<_>>>()?;
+        let declared = self.declared(element, subject.pseudo);
+        let state = |name: &String| {
+            let computed = value_of(&style, name);
+            let ranked = self.ranked(&declared, name);
+            let text =
+                |contender: &Contender| Some(contender.value.to_owned()).filter(|value| !value.is_empty());
+            PropertyState {
+                name: name.clone(),
+                declaration: ranked
+                    .first()
+                    .map(|winner| Declaration { value: text(winner), rule: winner.rule }),
+                overridden: ranked.get(1).and_then(text),
+                peers: majority(&peers, name).filter(|value| *value != computed),
+                computed,
+            }
+        };
+        let selector = identity::selector(element) + pseudo;
+        Ok(Some(Inspection { subject, selector, properties: properties.iter().map(state).collect() }))
+    }
+
+    pub fn scope(&mut self, page: &Page, subject: Subject, id: u32, property: &str) -> Result<Scope> {
+        let rule = self.rules.all.get(id as usize).ok_or("the rule is not in the latest snapshot")?;
+        let source = Source {
+            rule: rule.selectors.clone(),
+            stylesheet: rule.stylesheet.clone(),
+            variable: variable(&rule.style, property),
+        };
+        let list = rule.selectors_for(subject.pseudo).collect::<Vec<_>>().join(", ");
+        let matched = query_all(&page.element(subject.node)?.get_root_node(), &list);
+        let checked = matched.len() <= LARGEST_CHECKED_SCOPE;
+
+        let (mut nodes, mut exceptions) = (Vec::new(), Vec::new());
+        for element in &matched {
+            let Some(node) = page.id(element) else { continue };
+            match checked.then(|| self.exception(element, subject.pseudo, id, property)).flatten() {
+                None => nodes.push(node),
+                Some(exception) if exceptions.contains(&exception) => {}
+                Some(exception) => exceptions.push(exception),
+            }
+        }
+        let plain = exceptions.is_empty() && subject.pseudo.is_none();
+        let mut selector = if list.contains(',') && !plain { format!(":is({list})") } else { list };
+        if !exceptions.is_empty() {
+            selector += &format!(":not({})", exceptions.join(", "));
+        }
+        Ok(Scope { selector: selector + subject.pseudo.map_or("", Pseudo::selector), nodes, source })
+    }
+
+    /// A selector for what beats rule `id` on this element, if anything does.
+    fn exception(
+        &mut self,
+        element: &Element,
+        pseudo: Option<Pseudo>,
+        id: u32,
+        property: &str,
+    ) -> Option<String> {
+        let declared = self.declared(element, pseudo);
+        match self.ranked(&declared, property).first()?.rule {
+            Some(winner) if winner == id => None,
+            Some(winner) => {
+                let parts = self.rules.all[winner as usize].selectors_for(pseudo);
+                let matching = parts.filter(|part| element.matches(part) == Ok(true));
+                matching.max_by_key(|part| crate::selector::specificity(part)).map(str::to_owned)
+            }
+            None => Some(identity::selector(element)),
+        }
+    }
+
+    fn declared(&mut self, element: &Element, pseudo: Option<Pseudo>) -> Declared {
+        let has_inline = pseudo.is_none() && element.has_attribute("style");
+        let inline = has_inline.then(|| declarations(&element.unchecked_ref::<HtmlElement>().style()));
+        Declared { rules: self.rules.matching(element, pseudo), inline: inline.unwrap_or_default() }
+    }
+
+    /// The declarations of a property, the winner first.
+    fn ranked<'a>(&'a self, declared: &'a Declared, property: &str) -> Vec<Contender<'a>> {
+        let logical = logical_name(property);
+        let contender = |declarations: &'a Declarations, rule: Option<u32>, layer, specificity| {
+            let (value, important) = declarations.get(property).or_else(|| declarations.get(&logical))?;
+            Some(Contender { important: *important, inline: rule.is_none(), layer, specificity, rule, value })
+        };
+        let from_rules = declared.rules.iter().filter_map(|&(id, specificity)| {
+            let rule = &self.rules.all[id as usize];
+            contender(rule.declarations(), Some(id), rule.layer, specificity)
+        });
+        let mut ranked: Vec<_> = from_rules.chain(contender(&declared.inline, None, 0, [0; 3])).collect();
+        ranked.sort_by(|a, b| b.cmp(a));
+        ranked
+    }
+}
+
+/// The flow-relative twin of a margin, padding or border property, in left-to-right writing.
+fn logical_name(property: &str) -> String {
+    let sides = [
+        ("-top", "-block-start"),
+        ("-bottom", "-block-end"),
+        ("-left", "-inline-start"),
+        ("-right", "-inline-end"),
+    ];
+    sides.iter().fold(property.to_owned(), |name, (physical, logical)| name.replace(physical, logical))
+}
+
+/// The custom property in a declaration, or in the shorthand that it is part of.
+fn variable(style: &CssStyleDeclaration, property: &str) -> Option<String> {
+    let names = [property.to_owned(), logical_name(property)];
+    let shorthands = names
+        .iter()
+        .flat_map(|name| std::iter::successors(Some(&**name), |name| Some(name.rsplit_once('-')?.0)));
+    let value = shorthands.map(|name| value_of(style, name)).find(|value| !value.is_empty())?;
+    Some(value.split_once("var(")?.1.split([',', ')']).next()?.trim().to_owned())
+}
+
+/// Elements that play the same part: same tag and classes, under a parent of which that holds too.
+fn peers(element: &Element) -> Vec<Element> {
+    let own = identity::compound(element, usize::MAX);
+    let selector = match element.parent_element() {
+        Some(parent) => format!("{} > {own}", identity::compound(&parent, usize::MAX)),
+        None => own,
+    };
+    let Some(list) = query(&element.get_root_node(), &selector) else { return Vec::new() };
+    let classes = element.class_list().length();
+    let found =
+        (0..list.length()).filter_map(|index| list.item(index)).map(JsCast::unchecked_into::<Element>);
+    found.filter(|peer| peer != element && peer.class_list().length() == classes).take(PEERS).collect()
+}
+
+fn majority(styles: &[CssStyleDeclaration], property: &str) -> Option<String> {
+    let values: Vec<String> = styles.iter().map(|style| value_of(style, property)).collect();
+    values
+        .iter()
+        .find(|value| values.iter().filter(|other| other == value).count() * 2 > values.len())
+        .cloned()
+}

@@ -1,0 +1,73 @@
+//! Reads what moved since the snapshot.
+
+use crate::Result;
+use crate::page::{self, Frame, LiveText, Page};
+use crate::paint::draw_word;
+use pixelblame_protocol::{CssRect, Reflow, Sprite};
+
+pub fn read(page: &Page, redraw: &[u32]) -> Result<Reflow> {
+    let mut reflow = Reflow { height: page::page_size()?.height, ..Reflow::default() };
+    let scroll = page::scroll_origin()?;
+    let origin = |frame: Option<Frame>, rects: &[CssRect]| {
+        frame.map_or(scroll, |frame| frame.origin(rects[frame.node as usize]))
+    };
+
+    let mut rects = Vec::with_capacity(page.boxes.len());
+    for (index, live) in page.boxes.iter().enumerate() {
+        let rect = match live.rect == CssRect::default() {
+            true => live.rect,
+            false => page::on_page(&live.element.get_bounding_client_rect(), origin(live.frame, &rects)),
+        };
+        record(&mut reflow.nodes, index, live.rect, rect);
+        rects.push(rect);
+    }
+
+    let range = page::document()?.create_range()?;
+    let mut words = Vec::with_capacity(page.words.len());
+    for text in &page.texts {
+        let origin = origin(text.frame, &rects);
+        range.select_node_contents(&text.node)?;
+        let lines = page::range_rects(&range, origin);
+        for index in text.words.clone() {
+            let word = &page.words[index];
+            let rect = carried(word.rect, text, &lines)
+                .unwrap_or_else(|| page::word_rect(&range, &text.node, &word.span, origin));
+            record(&mut reflow.words, index, word.rect, rect);
+            words.push(rect);
+        }
+    }
+
+    for &index in redraw {
+        let Some((word, &rect)) = page.words.get(index as usize).zip(words.get(index as usize)) else {
+            continue;
+        };
+        let text = &page.texts[word.text];
+        let letters = js_sys::JsString::from(text.node.node_value().unwrap_or_default());
+        let letters = String::from(letters.slice(word.span.start, word.span.end));
+        let (coverage, width) =
+            draw_word(&letters, &page::computed_style(page.element(text.parent)?, "")?, rect)?;
+        reflow.sprites.push(Sprite { word: index, width, coverage });
+    }
+    Ok(reflow)
+}
+
+/// Where a word went if its lines only moved, which saves asking the browser word by word.
+fn carried(word: CssRect, text: &LiveText, lines: &[CssRect]) -> Option<CssRect> {
+    // Layout works in 64ths of a pixel.
+    let same = |a: f32, b: f32| (a - b).abs() < 0.02;
+    let pairs = || text.lines.iter().zip(lines);
+    let rigid = text.lines.len() == lines.len()
+        && pairs()
+            .all(|(before, after)| same(before.width, after.width) && same(before.height, after.height));
+    let holds = |line: &CssRect| {
+        same(line.y, word.y) && (line.x..line.right()).contains(&(word.x + word.width / 2.0))
+    };
+    let (before, after) = rigid.then(|| pairs().find(|(before, _)| holds(before)))??;
+    Some(CssRect { x: word.x + (after.x - before.x), y: word.y + (after.y - before.y), ..word })
+}
+
+fn record(changes: &mut Vec<f32>, index: usize, before: CssRect, after: CssRect) {
+    if before != after {
+        changes.extend([index as f32, after.x, after.y, after.width, after.height]);
+    }
+}

@@ -1,0 +1,126 @@
+//! The page and the mockup on one grid: one pixel per CSS pixel, from the page's top left corner.
+
+use crate::Result;
+use crate::diff::Mask;
+use crate::host::Host;
+use crate::protocol::{
+    Conditions, Content, ErrorCode, Failure, Fit, ProbeRequest, Snapshot, Stage, UncheckedArea,
+    UncheckedReason,
+};
+use crate::raster::{Filter, MAX_PIXELS, Picture, PixelRect, decode, resize};
+
+/// Five times the largest pages that people bring.
+const MAX_ELEMENTS: usize = 500_000;
+
+/// The page as one capture and one snapshot saw it.
+#[derive(Clone)]
+pub struct Sighting {
+    pub snapshot: Snapshot,
+    pub page: Picture,
+    pub conditions: Conditions,
+}
+
+pub struct Scene {
+    pub snapshot: Snapshot,
+    pub page: Picture,
+    pub conditions: Conditions,
+    /// Opaque and as wide as the page; outside `covered` it repeats the page.
+    pub mockup: Picture,
+    /// The part that the mockup has something to say about.
+    pub covered: PixelRect,
+    pub fit: Fit,
+    /// Whether the mockup shows one part of the page rather than the page from its top.
+    pub is_component: bool,
+}
+
+impl Sighting {
+    pub async fn take(host: &mut impl Host, mut conditions: Conditions) -> Result<Self> {
+        let snapshot: Snapshot = host.ask(ProbeRequest::Snapshot).await?;
+        let area =
+            PixelRect::new(0, 0, snapshot.page.width.ceil() as i32, snapshot.page.height.ceil() as i32);
+        if area.area() as u64 > MAX_PIXELS || snapshot.nodes.len() > MAX_ELEMENTS {
+            let message = format!(
+                "The page is {} by {} px with {} elements; the limits are {} million pixels and {MAX_ELEMENTS} \
+                 elements. Compare a shorter page.",
+                area.width(),
+                area.height(),
+                snapshot.nodes.len(),
+                MAX_PIXELS / 1_000_000,
+            );
+            return Err(Failure::new(ErrorCode::TooLarge, message));
+        }
+        let foreign =
+            snapshot.nodes.iter().filter(|node| node.content == Content::Foreign && !node.rect.is_empty());
+        conditions.unchecked.extend(
+            foreign.map(|node| UncheckedArea { area: node.rect, reason: UncheckedReason::Unreadable }),
+        );
+        host.progress(Stage::Capturing);
+        Ok(Self { page: capture(host, area).await?, snapshot, conditions })
+    }
+}
+
+/// A picture of `area`, stitched from the host's tiles.
+pub async fn capture(host: &mut impl Host, area: PixelRect) -> Result<Picture> {
+    let mut stitched = None;
+    for tile in host.capture(area.to_css()).await? {
+        let place = PixelRect::snapped(tile.area);
+        let mut picture = decode(&tile.png)?;
+        if (picture.width(), picture.height()) != (place.width(), place.height()) {
+            picture = resize(&picture, place.width(), place.height(), Filter::Area);
+        }
+        if place == area {
+            stitched = Some(picture);
+        } else {
+            let canvas =
+                stitched.get_or_insert_with(|| Picture::filled(area.width(), area.height(), [255; 4]));
+            canvas.paste(&picture, place.left - area.left, place.top - area.top);
+        }
+    }
+    stitched.ok_or_else(|| {
+        Failure::new(ErrorCode::CaptureFailed, "The browser gave no picture of the page. Try again.")
+    })
+}
+
+impl Scene {
+    /// The strips of the page around what the mockup covers.
+    pub fn outside(&self) -> Vec<PixelRect> {
+        let (page, covered) = (self.page.bounds(), self.covered);
+        let beside = PixelRect { top: covered.top, bottom: covered.bottom, ..page };
+        let strips = [
+            PixelRect { bottom: covered.top, ..page },
+            PixelRect { top: covered.bottom, ..page },
+            PixelRect { right: covered.left, ..beside },
+            PixelRect { left: covered.right, ..beside },
+        ];
+        strips.into_iter().map(|strip| strip.intersection(page)).filter(|strip| !strip.is_empty()).collect()
+    }
+
+    /// The areas of the page that cannot be checked, or that the user has set aside.
+    pub fn set_aside(&self) -> impl Iterator<Item = PixelRect> + '_ {
+        self.conditions.unchecked.iter().map(|unchecked| PixelRect::snapped(unchecked.area))
+    }
+
+    pub fn excluded(&self) -> Vec<PixelRect> {
+        self.set_aside().chain(self.outside()).collect()
+    }
+
+    /// A verdict on less than half of what the user asked about would mislead.
+    pub fn demand_enough_checked(&self) -> Result<()> {
+        let asked = self.covered.intersection(self.page.bounds());
+        let mut lost = Mask::new(self.page.width(), self.page.height());
+        for unchecked in
+            self.conditions.unchecked.iter().filter(|unchecked| unchecked.reason != UncheckedReason::Excluded)
+        {
+            lost.set(PixelRect::snapped(unchecked.area).intersection(asked));
+        }
+        let message = match asked.area() {
+            0 => "The mockup lies outside the page. Check its scale and offset.",
+            area if lost.count() as i64 * 2 > area => {
+                "Most of the page is moving, unreadable or not loaded, so it cannot be compared. \
+                 Pause it, or open the frame's own address."
+            }
+            _ => return Ok(()),
+        };
+        Err(Failure::new(ErrorCode::NotComparable, message))
+    }
+}
