@@ -1,0 +1,65 @@
+#!/usr/bin/env node
+// The command table. Each command is loaded when it is run, so none pays for another's imports.
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../package.json';
+import { toFailure } from '../runtime/failure.ts';
+import { numberFrom, parseOffset, parseViewport } from './arguments.ts';
+import { complain, EXIT } from './terminal.ts';
+
+const program = new Command('pixelblame')
+  .description('Names the element that differs from a mockup, and finds rendering glitches in canvas games.')
+  .version(version)
+  .addHelpText('after', '\nExit status: 0 nothing found, 1 something found, 2 could not run.')
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride();
+
+program
+  .command('compare')
+  .description('compare a whole page with its mockup, and name the elements at fault')
+  .argument('<page>', 'a URL or an HTML file')
+  .argument('<mockup>', 'a PNG, JPEG, WebP or GIF')
+  .option('--viewport <WxH>', "the window in CSS pixels (default: the mockup's width, 800 tall)", parseViewport)
+  .option('--fix', 'try CSS fixes in the page, and say which were verified')
+  .option('--selector <css>', 'compare only this element')
+  .option('--scale <n>', 'mockup pixels per CSS pixel (default: worked out)', numberFrom(0.1, 8))
+  .option('--offset <x,y>', "where the mockup's corner lies on the page (default: worked out)", parseOffset)
+  .option('--tolerance <px>', 'accept differences in position and size up to this', numberFrom(0, 1000))
+  .option('--ignore-content', 'accept different words and photos; size and colour stay checked')
+  .option('--regions <file.json>', 'areas to exclude, or to check as dynamic text')
+  .option('--wait-for <css>', 'wait until this element is visible')
+  .option('--timeout <seconds>', 'how long the page may take to load or answer', numberFrom(0.1, 3600), 60)
+  .option('--picture <out.png>', 'save the page with the findings outlined and numbered')
+  .option('--json', 'print the report as one JSON object')
+  .addOption(new Option('--method <name>', 'how to compare').choices(['default', 'websee']))
+  .optionsGroup('With --method websee:')
+  .option(
+    '--threshold-pixels <n>',
+    'Δ: different pixels that still match (default: 0)',
+    numberFrom(0, 2 ** 32 - 1, 'whole'),
+  )
+  .option('--field-of-view <degrees>', "F: the view that the page's width fills (default: 45)", numberFrom(0.1, 89.9))
+  .option('--luminance <cd/m²>', "L: the display's white (default: 100)", numberFrom(0.1, 10_000))
+  .option('--color-factor <n>', 'C: sensitivity to colour (default: 1)', numberFrom(0, 1))
+  .action(async (page, mockup, flags) => {
+    process.exitCode = await (await import('./compare.ts')).compare(page, mockup, flags);
+  });
+
+program
+  .command('diff')
+  .description('find where two pictures differ, without a browser')
+  .argument('<first>', 'a PNG, JPEG, WebP or GIF')
+  .argument('<second>', 'another')
+  .option('--threshold <levels>', 'how far a channel may differ, of 255 (default: 2)', numberFrom(0, 254, 'whole'))
+  .option('--picture <out.png>', 'save the first picture, faded, with the differences in red')
+  .option('--json', 'print the result as one JSON object')
+  .action(async (first, second, flags) => {
+    process.exitCode = await (await import('./diff.ts')).diff(first, second, flags);
+  });
+
+try {
+  await program.parseAsync();
+} catch (thrown) {
+  // Commander has already printed its own errors, and throws for --help and --version too.
+  if (!(thrown instanceof CommanderError)) complain(toFailure(thrown).message);
+  process.exitCode = thrown instanceof CommanderError && thrown.exitCode === 0 ? 0 : EXIT.failed;
+}

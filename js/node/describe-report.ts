@@ -1,0 +1,80 @@
+// A report as lines for a terminal.
+import type { Finding, Report, Source, UncheckedReason } from '../runtime/generated/protocol.ts';
+import { counted, harmless, style } from './terminal.ts';
+
+const SUSPECTS_SHOWN = 5;
+const MINOR_SHOWN = 5;
+const INDENT = '    ';
+
+const REASONS: Record<UncheckedReason, string> = {
+  moving: 'moving',
+  unreadable: 'unreadable',
+  'not-loaded': 'did not load',
+  'outside-mockup': 'outside the mockup',
+  excluded: 'excluded',
+};
+
+function headline({ verdict, findings, unchecked, viewport, fit }: Report): string {
+  const minor = findings.filter((finding) => finding.minor).length;
+  const parts = [
+    findings.length > minor && counted(findings.length - minor, 'finding'),
+    minor > 0 && counted(minor, 'minor finding'),
+    unchecked.length > 0 && `${counted(unchecked.length, 'part')} not checked`,
+  ].filter(Boolean);
+  const setting = `(viewport ${viewport.width}×${viewport.height}, mockup at ${Number(fit.scale.toFixed(2))}x)`;
+  const word = verdict === 'match' ? style.green('Match') : style.red('Differs');
+  return [word, parts.join(', '), style.dim(setting)].filter(Boolean).join('  ');
+}
+
+function origin({ rule, stylesheet, variable }: Source): string {
+  return `${rule} in ${stylesheet ?? 'the page'}${variable ? `, through ${variable}` : ''}`;
+}
+
+function details({ message, suspects, patches, verified, source }: Finding, withXPaths: boolean): string[] {
+  const names = suspects.map(({ selector, path, xpath }) => {
+    return harmless(path?.join(' >>> ') ?? selector) + (withXPaths ? `  ${style.dim(xpath)}` : '');
+  });
+  const rest = names.length - SUSPECTS_SHOWN;
+  const outcome =
+    verified === undefined
+      ? style.dim('not tried; --fix tries it')
+      : verified
+        ? style.green('verified')
+        : style.yellow('not verified');
+  const labelled = (label: string, lines: string[]) =>
+    lines.map((line, index) => style.dim((index === 0 ? label : '').padEnd(10)) + line);
+  const fixes = patches.map(({ selector, property, value }) => harmless(`${selector} { ${property}: ${value} }`));
+  return [
+    harmless(message),
+    ...labelled('Suspects', [...names.slice(0, SUSPECTS_SHOWN), ...(rest > 0 ? [style.dim(`and ${rest} more`)] : [])]),
+    ...labelled(
+      'Fix',
+      fixes.map((fix) => `${fix}  ${outcome}`),
+    ),
+    ...labelled('Rule', source ? [harmless(origin(source))] : []),
+  ].map((line) => INDENT + line);
+}
+
+export function describeReport(report: Report): string[] {
+  const lines = [headline(report)];
+  const section = (title: string, entries: string[]) => entries.length > 0 && lines.push('', title, ...entries);
+  const minor: string[] = [];
+  for (const [index, finding] of report.findings.entries()) {
+    const title = `${`${index + 1}.`.padStart(INDENT.length - 1)} ${style.bold(finding.selector)}`;
+    if (finding.minor) minor.push(`${title}  ${harmless(finding.message)}`);
+    else section(`${title}  ${style.dim(finding.kind)}`, details(finding, report.method === 'websee'));
+  }
+  if (minor.length > MINOR_SHOWN + 1) {
+    minor.splice(MINOR_SHOWN, minor.length, `${INDENT}and ${minor.length - MINOR_SHOWN} more; --json lists all`);
+  }
+  section(style.bold('Minor'), minor);
+  section(
+    style.yellow('Not checked'),
+    report.unchecked.map(({ selector, reason }) => `${INDENT}${harmless(selector)}  ${REASONS[reason]}`),
+  );
+  section(
+    style.bold('Notes'),
+    report.notes.map((note) => INDENT + harmless(note)),
+  );
+  return lines;
+}

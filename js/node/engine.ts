@@ -1,0 +1,11 @@
+import { readFileSync } from 'node:fs';
+import * as engine from '../../dist/wasm/engine.js';
+
+export type Engine = typeof engine;
+
+/** Compiles on other threads, so start it before other slow work. The path holds for bundles in dist/. */
+export async function loadEngine(): Promise<Engine> {
+  const module = await WebAssembly.compile(readFileSync(new URL('wasm/engine_bg.wasm', import.meta.url)));
+  engine.initSync({ module });
+  return engine;
+}

@@ -1,0 +1,56 @@
+// The user's files, with failures that say which file and what to do.
+import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { PixelblameError, toFailure } from '../runtime/failure.ts';
+
+/** The engine's own limit, applied before the file is read into memory. */
+const MAX_MEGABYTES = 256;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'there is no such folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+export function refuse(verb: string, path: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
+    const cause = CAUSES[error.code ?? ''] ?? error.message;
+    throw new PixelblameError('bad-options', `Cannot ${verb} ${path}: ${cause}. Check the path.`);
+  };
+}
+
+export async function readInput(path: string): Promise<Buffer> {
+  const { size } = await stat(path).catch(refuse('read', path));
+  if (size > MAX_MEGABYTES * 2 ** 20) {
+    const message = `${path} is larger than ${MAX_MEGABYTES} MB. Export it at a lower scale, or in parts.`;
+    throw new PixelblameError('too-large', message);
+  }
+  return readFile(path).catch(refuse('read', path));
+}
+
+/** Fails before any work is done if `path` cannot be written, or is one of the `inputs`. */
+export async function checkOutput(path: string, inputs: string[]): Promise<void> {
+  await access(dirname(resolve(path)), constants.W_OK).catch(refuse('write', path));
+  const identify = (file: string) =>
+    stat(file, { bigint: true }).then(
+      ({ dev, ino }) => `${dev}:${ino}`,
+      () => undefined,
+    );
+  const [existing, ...others] = await Promise.all([path, ...inputs].map(identify));
+  if (existing && others.includes(existing)) {
+    throw new PixelblameError(
+      'bad-options',
+      `${path} is also an input, and would be overwritten. Choose another name.`,
+    );
+  }
+}
+
+export const writeOutput = (path: string, bytes: Uint8Array): Promise<void> =>
+  writeFile(path, bytes).catch(refuse('write', path));
+
+/** The engine knows a picture only by its bytes; this puts the file's name before its complaint. */
+export function namingPicture(path: string, thrown: unknown): PixelblameError {
+  const { code, message } = toFailure(thrown);
+  return new PixelblameError(code, code === 'bad-picture' || code === 'too-large' ? `${path}: ${message}` : message);
+}

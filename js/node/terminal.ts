@@ -1,0 +1,47 @@
+// Everything that the commands print passes through here.
+import type { Verdict } from '../runtime/generated/protocol.ts';
+
+export const EXIT = { nothingFound: 0, found: 1, failed: 2 } as const;
+
+export const exitStatus = (verdict: Verdict): number => (verdict === 'match' ? EXIT.nothingFound : EXIT.found);
+
+/** Characters with which a page or a file name could move the cursor, or reorder what is shown. */
+const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+const spelledOut = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Text from elsewhere, as one line that a terminal only displays. */
+export const harmless = (text: string): string => text.replace(/[\t\r\n]+/g, ' ').replace(CONTROLS, spelledOut);
+
+const colored = Boolean(process.stdout.isTTY) && process.stdout.hasColors();
+const styled = (code: number) => (text: string) => (colored ? `\x1b[${code}m${harmless(text)}\x1b[0m` : harmless(text));
+
+/** Each makes its text harmless, so they do not nest. */
+export const style = { bold: styled(1), dim: styled(2), red: styled(31), green: styled(32), yellow: styled(33) };
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+// A reader such as `head` may leave early, and the exit status should still give the verdict.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+export function printLines(lines: string[]): void {
+  showProgress('');
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export function printJson(value: object): void {
+  printLines([JSON.stringify(value).replace(CONTROLS, spelledOut)]);
+}
+
+export function complain(message: string): void {
+  showProgress('');
+  process.stderr.write(`pixelblame: ${harmless(message)}\n`);
+}
+
+/** One line that replaces itself. Logs and pipes get none. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${harmless(text)}`);
+}
