@@ -2,8 +2,7 @@
 import { diff as blazediff } from '@blazediff/core';
 import pixelmatch from 'pixelmatch';
 import init, { Bitmap } from '../../dist/wasm/engine.js';
-// @ts-expect-error esbuild's binary loader gives the bytes.
-import wasm from '../../dist/wasm/engine_bg.wasm';
+import * as binary from '../../dist/wasm/engine_bg.wasm';
 import { bestOf } from './best-of.ts';
 
 const ROUNDS = 15;
@@ -23,7 +22,8 @@ function copyIn({ width, height, data }: ImageData): Bitmap {
 }
 
 export async function race(firstPng: string, secondPng: string): Promise<Record<string, number>> {
-  await init({ module_or_path: wasm });
+  // The bundler inlines the module as bytes, while its declarations describe an instance.
+  await init({ module_or_path: (binary as unknown as { default: BufferSource }).default });
   const [first, second] = [await pixelsOf(firstPng), await pixelsOf(secondPng)];
   const { width, height } = first;
   using ours = copyIn(first);
@@ -44,8 +44,12 @@ export async function race(firstPng: string, secondPng: string): Promise<Record<
       return count(a, b);
     },
     pixelmatch: () => pixelmatch(first.data, second.data, undefined, width, height),
-    blazediff: () => blazediff(first.data, second.data, undefined, width, height),
+    blazediff: () => blazediff(first, second),
+    // Ours does not look for anti-aliasing, so the peers also run without.
+    'pixelmatch, no AA': () => pixelmatch(first.data, second.data, undefined, width, height, { includeAA: true }),
+    'blazediff, no AA': () => blazediff(first, second, { antialiasing: false }),
   });
-  const lead = Math.min(times.pixelmatch, times.blazediff) / times.ours;
+  const lead =
+    Math.min(times.pixelmatch, times.blazediff, times['pixelmatch, no AA'], times['blazediff, no AA']) / times.ours;
   return { ...times, 'lead (×)': Number(lead.toFixed(1)), 'changed pixels': count(ours, other) };
 }

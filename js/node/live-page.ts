@@ -10,7 +10,7 @@ import { type Visit, visit } from './visit.ts';
 const MAX_TILE_HEIGHT = 16_000;
 
 export class LivePage {
-  #agent?: CallAgent;
+  #agent?: Promise<CallAgent>;
   #viewport: CssSize;
   /** Once set it stays so: fixed backgrounds are drawn differently without it, and captures must be alike. */
   #beyondViewport = false;
@@ -79,9 +79,9 @@ export class LivePage {
     return Buffer.from(data, 'base64');
   }
 
-  #call: CallAgent = async (method, ...args) => {
-    this.#agent ??= await this.#guarded(this.#inject());
-    return this.#guarded(this.#agent(method, ...args));
+  #call: CallAgent = (method, ...args) => {
+    this.#agent ??= this.#inject();
+    return this.#guarded(this.#agent.then((call) => call(method, ...args)));
   };
 
   async #inject(): Promise<CallAgent> {

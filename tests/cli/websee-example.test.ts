@@ -44,7 +44,11 @@ save('regions.json', JSON.stringify({ version: 1, regions }));
 
 const websee = (path: string, ...flags: string[]) =>
   compare(origin + path, 'oracle.png', '--method', 'websee', ...flags);
-const blamed = ({ findings }: Report) => findings.map(({ suspects }) => suspects[0]?.selector).sort();
+/** The parts of the example in each cluster's result set. The paper ranks an only child, the logo, after its parent. */
+const blamed = ({ findings }: Report) =>
+  findings
+    .map(({ suspects }) => String(suspects.map(({ selector }) => selector).filter((name) => /^#\w+$/.test(name))))
+    .sort();
 
 test('the logo and the two labels are three clusters', async () => {
   const report = await websee('/faulty', '--regions', 'regions.json');
