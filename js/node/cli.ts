@@ -56,6 +56,17 @@ program
     process.exitCode = await (await import('./diff.ts')).diff(first, second, flags);
   });
 
+program
+  .command('glitch')
+  .description('check screenshots of a game for rendering glitches, without a browser')
+  .argument('<paths...>', 'PNG, JPEG, WebP or GIF files, or folders of them')
+  .option('--model <file.onnx>', 'use this model instead of the shipped one')
+  .option('--heat-maps <folder>', 'save each frame under its heat map')
+  .option('--json', 'print the results as one JSON object')
+  .action(async (paths, flags) => {
+    process.exitCode = await (await import('./glitch.ts')).glitch(paths, flags);
+  });
+
 try {
   await program.parseAsync();
 } catch (thrown) {

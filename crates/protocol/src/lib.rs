@@ -26,8 +26,10 @@ macro_rules! boundary {
 
 mod capture;
 mod cascade;
+mod diff;
 mod error;
 mod geometry;
+mod glitch;
 mod options;
 mod probe;
 mod report;
@@ -36,8 +38,10 @@ mod trial;
 
 pub use capture::*;
 pub use cascade::*;
+pub use diff::*;
 pub use error::*;
 pub use geometry::*;
+pub use glitch::*;
 pub use options::*;
 pub use probe::*;
 pub use report::*;

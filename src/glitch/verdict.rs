@@ -1,0 +1,67 @@
+use super::diagnosis::diagnose;
+use super::heat::Heat;
+use super::{Frame, THRESHOLD};
+use crate::Result;
+use crate::protocol::{ErrorCode, Failure, FrameVerdict, GlitchKind};
+
+/// A fast sigmoid overshoots 0 and 1 by a rounding error; logits overshoot by far more.
+const ROUNDING: f32 = 1e-3;
+
+/// A network's outputs for one frame, checked.
+pub struct Prediction {
+    score: f32,
+    heat: Heat,
+    likeliest_kind: Option<GlitchKind>,
+}
+
+impl Prediction {
+    /// `heat` holds rows of `heat_width` cells; `kinds` is empty if the model has no such output.
+    pub fn new(frame: &Frame, score: f32, heat: &[f32], heat_width: usize, kinds: &[f32]) -> Result<Self> {
+        if heat.is_empty() || !heat.len().is_multiple_of(heat_width) {
+            let message = format!("A heat map of {} cells does not make rows of {heat_width}.", heat.len());
+            return Err(Failure::new(ErrorCode::BadModel, message));
+        }
+        let score = probability("score", score)?;
+        let all = |name, values: &[f32]| -> Result<Vec<f32>> {
+            values.iter().map(|&value| probability(name, value)).collect()
+        };
+        let heat = Heat::over(frame, &all("heat", heat)?, heat_width);
+        let kinds = GlitchKind::ALL.into_iter().zip(all("kinds", kinds)?);
+        let likeliest_kind = kinds.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(kind, _)| kind);
+        Ok(Self { score, heat, likeliest_kind })
+    }
+
+    pub(super) fn is_glitch(&self) -> bool {
+        self.score >= THRESHOLD
+    }
+
+    pub(super) fn heat(&self) -> &Heat {
+        &self.heat
+    }
+}
+
+fn probability(output: &str, value: f32) -> Result<f32> {
+    if (-ROUNDING..=1.0 + ROUNDING).contains(&value) {
+        return Ok(value.clamp(0.0, 1.0));
+    }
+    let message = format!(
+        "The model's {output} output holds {value}, but must lie between 0 and 1. \
+         Export it with its sigmoid or softmax."
+    );
+    Err(Failure::new(ErrorCode::BadModel, message))
+}
+
+pub fn judge(frame: &Frame, prediction: &Prediction) -> FrameVerdict {
+    let Prediction { score, heat, likeliest_kind } = prediction;
+    let glitch = prediction.is_glitch();
+    let kind = likeliest_kind.filter(|_| glitch);
+    FrameVerdict {
+        glitch,
+        score: *score,
+        kind,
+        peak: heat.peak(),
+        regions: if glitch { heat.regions(heat.fault_level()) } else { Vec::new() },
+        blank: frame.is_blank(),
+        diagnosis: glitch.then(|| diagnose(kind)),
+    }
+}
