@@ -1,6 +1,8 @@
 // From what the user typed to a loaded page.
+import { EventEmitter, once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Page, Request } from 'playwright-core';
 import { PixelblameError } from '../runtime/failure.ts';
@@ -63,21 +65,20 @@ function causeOf(error: Error, timeoutSeconds: number): string {
 /** Returns a function that waits until the requests from which a page may build itself have ended. */
 function watchData(page: Page): () => Promise<void> {
   const pending = new Set<Request>();
+  const events = new EventEmitter();
+  const end = (request: Request) => pending.delete(request) && pending.size === 0 && events.emit('quiet');
   page.on('request', (request) => DATA_REQUESTS.has(request.resourceType()) && pending.add(request));
-  page.on('requestfinished', (request) => pending.delete(request));
-  page.on('requestfailed', (request) => pending.delete(request));
-  return async () => {
-    const deadline = performance.now() + DATA_LIMIT_MS;
-    while (pending.size > 0 && performance.now() < deadline) {
+  page.on('requestfinished', end).on('requestfailed', end);
+
+  const untilQuiet = async () => {
+    do {
+      if (pending.size > 0) await once(events, 'quiet');
       // Two frames let the page draw an answer, and send the request that follows from it.
-      const late = new Promise((resolve) => setTimeout(resolve, deadline - performance.now()).unref());
-      const answered = Promise.allSettled([...pending].map(async (request) => (await request.response())?.finished()));
-      const drawn = answered.then(() =>
-        page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))),
-      );
-      await Promise.race([drawn.catch(() => {}), late]);
-    }
+      await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    } while (pending.size > 0);
   };
+  // A page that navigates or has broken these functions is dealt with by the next step.
+  return () => Promise.race([untilQuiet().catch(() => {}), setTimeout(DATA_LIMIT_MS, undefined, { ref: false })]);
 }
 
 export async function visit(page: Page, { url, waitFor, timeoutSeconds }: Visit): Promise<void> {
