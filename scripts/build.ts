@@ -1,13 +1,17 @@
 // Builds everything under dist/, or only the steps named as arguments.
 import { buildCli } from './cli.ts';
+import { buildExtension } from './extension.ts';
 import { buildProbe } from './probe.ts';
 import { buildSimdModule } from './wasm.ts';
+import { buildWww } from './www.ts';
 
 const STEPS: Record<string, () => void | Promise<void>> = {
   probe: buildProbe,
   engine: () => buildSimdModule('engine'),
   inference: () => buildSimdModule('inference'),
   cli: buildCli,
+  extension: buildExtension,
+  www: buildWww,
 };
 
 const named = process.argv.slice(2);

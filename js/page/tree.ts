@@ -10,13 +10,14 @@ export interface Tree {
 /** Pixelblame's own elements have tags that start with this. */
 export const OWN_TAG_PREFIX = 'pixelblame-';
 
-export function readTree(): Tree {
+/** An extension can pass a `shadowOf` that opens closed roots too. */
+export function readTree(shadowOf = (element: Element): ShadowRoot | null => element.shadowRoot): Tree {
   const tree: Tree = { roots: [document], elements: [] };
   for (const root of tree.roots) {
     for (const element of root.querySelectorAll('*')) {
       if (element.localName.startsWith(OWN_TAG_PREFIX)) continue;
       tree.elements.push(element);
-      const inner = element.shadowRoot ?? (element as HTMLIFrameElement).contentDocument;
+      const inner = shadowOf(element) ?? (element as HTMLIFrameElement).contentDocument;
       if (inner) tree.roots.push(inner);
     }
   }

@@ -1,0 +1,75 @@
+// Poses the page for one screenshot after another, without letting it notice that it is scrolled.
+import { holdAnimations } from '../../js/page/motion.ts';
+import { readTree } from '../../js/page/tree.ts';
+import { frames } from '../../js/page/waiting.ts';
+import type { CssPoint, CssRect } from '../../js/runtime/generated/protocol.ts';
+import { MARKER_CELL, markerCells } from '../messaging/marker.ts';
+import { add, createLayer, place } from './layer.ts';
+import { findPinned, holdAtHome, type Pinned } from './pinned.ts';
+import { viewport } from './viewport.ts';
+
+export interface Poser {
+  /** Scrolls and paints marker `serial`, or none. Resolves to the part of the page that is in view. */
+  pose(scroll: CssPoint, serial?: number): Promise<CssRect>;
+  /** Returns to scroll 0. */
+  finish(): Promise<void>;
+}
+
+/** After fewer frames than this, captures were seen to show the picture from before a change. */
+export const PAINT_FRAMES = 3;
+/** Scripts answer these by shrinking headers and closing menus. */
+const MUTED_EVENTS = ['scroll', 'scrollend', ...['out', 'over', 'leave', 'enter', 'move'].flatMap(forBothDevices)];
+
+function forBothDevices(action: string): string[] {
+  return [`mouse${action}`, `pointer${action}`];
+}
+
+/** While `shielding`, the layer takes the pointer, so that nothing that scrolls under it is captured hovered. */
+export function paintMarker(serial: number, shielding: boolean): () => void {
+  const layer = createLayer('marker');
+  layer.surface.classList.toggle('shield', shielding);
+  markerCells(serial).forEach((white, at) => {
+    const cell = add(layer.surface, 'div', 'cell');
+    cell.style.background = white ? '#fff' : '#000';
+    place(cell, { x: at * MARKER_CELL, y: 0, width: MARKER_CELL, height: MARKER_CELL });
+  });
+  return layer.remove;
+}
+
+export function startPosing(): Poser {
+  const muted = new AbortController();
+  for (const type of MUTED_EVENTS) {
+    addEventListener(type, (event) => event.stopImmediatePropagation(), { capture: true, signal: muted.signal });
+  }
+  const { roots } = readTree();
+  // A patch starts transitions, and what is measured next must be their end.
+  const held = holdAnimations(roots);
+  let pinned: Pinned | undefined;
+  let undos: (() => void)[] = [];
+
+  function moveTo({ x, y }: CssPoint): void {
+    for (const undo of undos.splice(0)) undo();
+    scrollTo({ left: x, top: y, behavior: 'instant' });
+  }
+
+  return {
+    async pose(scroll, serial) {
+      const scrolled = scroll.x !== 0 || scroll.y !== 0;
+      if (scrolled) pinned ??= findPinned();
+      moveTo(scroll);
+      undos = scrolled && pinned ? holdAtHome(pinned) : [];
+      // Intersection observers cannot be muted; this lets them run before the marker vouches for the frame.
+      await frames(2);
+      held.push(...holdAnimations(roots));
+      if (serial !== undefined) undos.push(paintMarker(serial, scrolled));
+      await frames(PAINT_FRAMES);
+      return { x: scrollX, y: scrollY, ...viewport() };
+    },
+    async finish() {
+      moveTo({ x: 0, y: 0 });
+      for (const { resume } of held) resume?.();
+      await frames(2);
+      muted.abort();
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import { frames } from '../../js/page/waiting.ts';
+import type { CssSize } from '../../js/runtime/generated/protocol.ts';
+
+/** A resize that has not reached the page after this many frames never will: a device is emulated. */
+const PATIENCE_FRAMES = 60;
+/** Window managers and the side panel animate, so a width counts once it has lasted this long. */
+const STEADY_FRAMES = 8;
+
+/** The part of the page that a capture shows. Unlike `innerWidth` it keeps fractions of a pixel. */
+export function viewport(): CssSize {
+  return { width: visualViewport?.width ?? innerWidth, height: visualViewport?.height ?? innerHeight };
+}
+
+/** Resolves to `innerWidth` once it is steady; if `leaving` is given, only after it has left that width. */
+export async function settledWidth(leaving?: number): Promise<number> {
+  for (let frame = 0; innerWidth === leaving && frame < PATIENCE_FRAMES; frame++) await frames(1);
+  let width: number;
+  do {
+    width = innerWidth;
+    await frames(STEADY_FRAMES);
+  } while (width !== innerWidth);
+  return width;
+}

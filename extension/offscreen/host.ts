@@ -1,0 +1,54 @@
+// The engine's view of a browser tab.
+import type { CssSize } from '../../js/runtime/generated/protocol.ts';
+import type { Host } from '../../js/runtime/host.ts';
+import type { Activity } from '../messaging/state.ts';
+import type { Page } from './page-link.ts';
+import { captureTiles } from './tiles.ts';
+import type { PageWidth } from './width.ts';
+
+export interface HostedTab {
+  tabId: number;
+  page: Page;
+  width: PageWidth;
+  signal: AbortSignal;
+  onActivity(activity: Activity): void;
+}
+
+export interface TabHost extends Host {
+  /** Resolves once no call is still at work on the page, which must be so before it is put back. */
+  idle(): Promise<unknown>;
+}
+
+export function createHost({ tabId, page, width, signal, onActivity }: HostedTab): TabHost {
+  let viewport: CssSize = { width: 0, height: 0 };
+  let stage: Activity['stage'] = 'preparing';
+  let working: Promise<unknown> = Promise.resolve();
+
+  async function track<Value>(work: () => Promise<Value>): Promise<Value> {
+    signal.throwIfAborted();
+    const result = work();
+    working = Promise.allSettled([result]);
+    return result;
+  }
+
+  const onTile = (done: number, total: number): void => onActivity({ stage, steps: { done, total } });
+
+  return {
+    prepare: (wanted) =>
+      track(async () => {
+        await page.wake();
+        const notes = await width.set(page, wanted);
+        signal.throwIfAborted();
+        const conditions = await page.rest();
+        viewport = await page.viewport();
+        return { ...conditions, notes: [...notes, ...conditions.notes] };
+      }),
+    capture: (area) => track(() => captureTiles({ tabId, page, viewport, signal, onTile }, area)),
+    ask: (request) => track(() => page.ask(request)),
+    progress(next) {
+      stage = next;
+      onActivity({ stage });
+    },
+    idle: () => working,
+  };
+}

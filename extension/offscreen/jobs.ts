@@ -1,0 +1,44 @@
+// One job at a time changes a tab, and whatever goes wrong in it ends up in front of the user.
+import { PixelblameError, toFailure } from '../../js/runtime/failure.ts';
+import type { Activity } from '../messaging/state.ts';
+import type { SharedState } from './shared-state.ts';
+
+export class Jobs {
+  readonly #state: SharedState;
+  #queue: Promise<void> = Promise.resolve();
+  #cancelling = new AbortController();
+
+  constructor(state: SharedState) {
+    this.#state = state;
+  }
+
+  /** Runs `work` after the jobs before it. It should stop soon after `signal` fires. */
+  add(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const { signal } = this.#cancelling;
+    this.#queue = this.#queue
+      .then(() => work(signal))
+      .catch((thrown) => {
+        const failure = toFailure(signal.aborted ? signal.reason : thrown);
+        if (failure.code !== 'cancelled') this.#state.set({ failure });
+      });
+    return this.#queue;
+  }
+
+  /** A job that the user sees, and can cancel. While one is under way another is dropped, as from a double click. */
+  async show(stage: Activity['stage'], work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    if (this.#state.now.activity) return;
+    this.#state.set({ activity: { stage }, failure: undefined, remark: undefined });
+    await this.add((signal) => {
+      signal.throwIfAborted();
+      return work(signal);
+    });
+    this.#state.set({ activity: undefined });
+  }
+
+  /** Resolves once the jobs so far have ended. */
+  async cancel(reason = new PixelblameError('cancelled', 'The comparison was cancelled.')): Promise<void> {
+    this.#cancelling.abort(reason);
+    this.#cancelling = new AbortController();
+    await this.#queue;
+  }
+}

@@ -1,0 +1,119 @@
+// Gives a page the width of its mockup by resizing the window, and puts the window back.
+import { browser } from '../messaging/browser.ts';
+import type { Page } from './page-link.ts';
+
+interface Found {
+  window: chrome.windows.Window;
+  /** For a maximised window, the bounds that it goes back to. */
+  bounds?: chrome.windows.Window;
+  pageWidth: number;
+}
+
+/** Frames and fractional display scales make the first try land a pixel or two off. */
+const CORRECTIONS = 3;
+/** Each step of a fractional display scale can skip a CSS pixel. */
+const SLACK = 1;
+
+export class PageWidth {
+  readonly #tabId: number;
+  #found?: Found;
+  #zoom?: number;
+  #resized = false;
+  #last?: { width: number; reached: number; notes: string[] };
+
+  constructor(tabId: number) {
+    this.#tabId = tabId;
+  }
+
+  /** Without a width, the one that the page was found at. Resolves to notes for the report. */
+  async set(page: Page, wanted: number | undefined): Promise<string[]> {
+    const current = (await page.measure()).width;
+    this.#found ??= { window: await browser.windowOf(this.#tabId), pageWidth: current };
+    const width = wanted ?? this.#found.pageWidth;
+    if (this.#last?.width !== width || this.#last.reached !== current) {
+      const notes = await this.#reach(page, width);
+      this.#last = { width, notes, reached: (await page.measure()).width };
+    }
+    return this.#last.notes;
+  }
+
+  /** Works without the page too, which may be gone by now. */
+  async restore(page?: Page): Promise<void> {
+    const found = this.#found;
+    const [zoomed, resized] = [this.#zoom !== undefined, this.#resized];
+    this.#found = this.#zoom = this.#last = undefined;
+    this.#resized = false;
+    if (!found || !(zoomed || resized)) return;
+    // The tab or its window may have been closed; the other is still put back.
+    await Promise.allSettled([zoomed && browser.zoomTab(this.#tabId), resized && restoreWindow(found)]);
+    const now = await page?.measure();
+    await page?.settledWidth(now?.width === found.pageWidth ? undefined : now?.width);
+  }
+
+  async #reach(page: Page, width: number): Promise<string[]> {
+    // Zoom makes borders snap to other pixels, so the user's own is lifted for the run.
+    if ((await browser.zoomOf(this.#tabId)) !== 1) await this.#setZoom(page, 1);
+    const before = (await page.measure()).width;
+    let reached = await this.#resize(page, width, 1);
+    if (Math.abs(reached - width) <= SLACK) return [];
+
+    const windowMoved = (await browser.windowOf(this.#tabId)).width !== this.#found?.window.width;
+    if (reached === before && windowMoved && this.#found) {
+      await restoreWindow(this.#found);
+      return [`The device toolbar holds the page at ${reached} px. Set it to ${width} px, or turn it off.`];
+    }
+    // A whole factor draws what a high-density screen would; only a window too small has to settle for less.
+    const zoom = reached > width ? Math.ceil(reached / width) : reached / width;
+    reached = await this.#setZoom(page, zoom);
+    if (zoom > 1) reached = await this.#resize(page, width, zoom);
+    const percent = Math.round(zoom * 100);
+    if (Math.abs(reached - width) > SLACK) return [`The page could be made ${reached} px wide, but not ${width} px.`];
+    return zoom > 1
+      ? [`No window is as narrow as ${width} px, so the page was zoomed to ${percent}%, which shortens its viewport.`]
+      : [`The window cannot grow to ${width} px, so the page was zoomed to ${percent}%. Thin lines may be off.`];
+  }
+
+  async #setZoom(page: Page, factor: number): Promise<number> {
+    const { width } = await page.measure();
+    this.#zoom = factor;
+    await browser.zoomTab(this.#tabId, factor);
+    return page.settledWidth(width);
+  }
+
+  async #resize(page: Page, width: number, zoom: number): Promise<number> {
+    let { width: reached, screenWidth } = await page.measure();
+    for (let attempt = 0; attempt < CORRECTIONS && reached !== width; attempt++) {
+      const { id = 0, width: outer = 0, height, top } = await this.#unmaximise(page);
+      const before = (await page.measure()).width;
+      const wanted = outer + Math.round((width - before) * zoom);
+      this.#resized = true;
+      // The browser refuses a window that would be more than half off the screen.
+      const change = { width: wanted, height, top };
+      await browser
+        .updateWindow(id, change)
+        .catch(() => browser.updateWindow(id, { ...change, left: 0, width: Math.min(wanted, 2 * screenWidth - 2) }))
+        .catch(() => undefined);
+      reached = await page.settledWidth(before);
+      if (reached === before) break;
+    }
+    return reached;
+  }
+
+  /** Resolves to the window's present width, with the height that it was found at. */
+  async #unmaximise(page: Page): Promise<chrome.windows.Window> {
+    const now = await browser.windowOf(this.#tabId);
+    if (now.state === 'normal' || !this.#found || now.id === undefined) return now;
+    const { width } = await page.measure();
+    this.#resized = true;
+    await browser.updateWindow(now.id, { state: 'normal' });
+    await page.settledWidth(width);
+    this.#found.bounds = await browser.windowOf(this.#tabId);
+    return { ...now, width: this.#found.bounds.width };
+  }
+}
+
+async function restoreWindow({ window, bounds }: Found): Promise<void> {
+  const { id = 0, left, top, width, height } = bounds ?? window;
+  await browser.updateWindow(id, { left, top, width, height });
+  if (bounds) await browser.updateWindow(id, { state: window.state });
+}

@@ -1,0 +1,39 @@
+// The engine in a worker of its own. It holds one comparison; engine-client.ts is the other end.
+import init, { type Comparison, checkPicture, compare } from '../../dist/wasm/engine.js';
+import type { CompareOptions, CssRect, CssSize, Report } from './generated/protocol.ts';
+import type { Host } from './host.ts';
+import { overMessages } from './rpc.ts';
+
+const ready = init({ module_or_path: new URL('engine_bg.wasm', import.meta.url) });
+let comparison: Comparison | undefined;
+
+const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+const asPng = (bytes: Uint8Array): Blob => new Blob([bytes as Uint8Array<ArrayBuffer>], { type: 'image/png' });
+
+const functions = {
+  async checkPicture(picture: Blob): Promise<CssSize> {
+    await ready;
+    return checkPicture(await bytesOf(picture));
+  },
+
+  async compare(mockup: Blob, options: Partial<CompareOptions>): Promise<Report> {
+    await ready;
+    const host: Host = {
+      prepare: (width) => remote.prepare(width),
+      capture: (area) => remote.capture(area),
+      ask: (request) => remote.ask(request),
+      progress: (stage) => void remote.progress(stage),
+    };
+    comparison = await compare(host, await bytesOf(mockup), options);
+    return comparison.report();
+  },
+
+  crops(area: CssRect): { page: Blob; mockup: Blob } {
+    if (!comparison) throw new Error('Nothing has been compared yet.');
+    return { page: asPng(comparison.pageCrop(area)), mockup: asPng(comparison.mockupCrop(area)) };
+  },
+};
+
+export type EngineFunctions = typeof functions;
+
+const { remote } = overMessages<Host>(self, functions);

@@ -1,0 +1,10 @@
+export function toDataUrl(blob: Blob): Promise<string> {
+  const reader = new FileReader();
+  return new Promise((resolve, reject) => {
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+export const fromDataUrl = async (url: string): Promise<Blob> => (await fetch(url)).blob();

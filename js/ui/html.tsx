@@ -1,0 +1,73 @@
+// A report, or one finding of it, as HTML. It is built as DOM, so what comes from a page stays text.
+import { type JSX, render } from 'preact';
+import type { Finding } from '../runtime/generated/protocol.ts';
+import type { Crops } from './crops.tsx';
+import { FindingCard } from './finding-card.tsx';
+import { factsOf, findingFacts, type Run } from './markdown.ts';
+import { Verdict } from './verdict.tsx';
+import { fixCss, KINDS } from './wording.ts';
+
+function markup(view: JSX.Element): string {
+  const container = document.createElement('div');
+  render(view, container);
+  const html = container.innerHTML;
+  render(null, container);
+  return html;
+}
+
+function Facts({ facts }: { facts: [string, string][] }): JSX.Element {
+  return (
+    <div>
+      {facts.map(([name, value]) => (
+        <div key={name}>
+          <b>{name}:</b> {value}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+/** Plain elements, because issue trackers drop styles from what is pasted. */
+export function ticketHtml(run: Run, finding: Finding, crops: Crops): string {
+  return markup(
+    <>
+      <h3>
+        {KINDS[finding.kind]}: <code>{finding.selector}</code>
+      </h3>
+      <Facts facts={[...findingFacts(finding), ...factsOf(run)]} />
+      {finding.patches.length > 0 && <pre>{fixCss(finding)}</pre>}
+      <p>Mockup:</p>
+      <img src={crops.mockup} alt="Mockup" />
+      <p>Page:</p>
+      <img src={crops.page} alt="Page" />
+    </>,
+  );
+}
+
+/** One file that needs no other, styled as the calling view is. `crops` holds the findings to list, by index. */
+export function reportHtml(run: Run, crops: Map<number, Crops>): string {
+  const { report } = run;
+  const css = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText));
+  const body = markup(
+    <main class="exported stack">
+      <h1>Pixelblame report</h1>
+      <Facts facts={factsOf(run)} />
+      <Verdict report={report} open={report.findings.filter((_, index) => crops.has(index))} />
+      <ol class="findings">
+        {[...crops].map(([index, pair]) => (
+          <FindingCard key={index} report={report} index={index} crops={pair} />
+        ))}
+      </ol>
+    </main>,
+  );
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>Pixelblame report</title>
+<style>${css.join('\n')}</style>
+${body}
+</html>
+`;
+}

@@ -1,0 +1,43 @@
+// Drives the real DevTools. What is imported here are its internals, so they stay in this one file.
+import type { Page } from 'puppeteer-core';
+import { until } from './harness.ts';
+import { PATIENCE_MS, Panel } from './panel.ts';
+
+export interface DevTools {
+  window: Page;
+  showPanel(): Promise<Panel>;
+  /** Elements must be showing. */
+  showSidebar(): Promise<Panel>;
+  /** The id attribute of the node that Elements shows as selected, while Elements is showing. */
+  selectedId(): Promise<string | undefined>;
+}
+
+const ELEMENTS = "(await import('./panels/elements/elements.js')).ElementsPanel.ElementsPanel.instance()";
+
+export async function openDevTools(page: Page): Promise<DevTools> {
+  const window = await page.openDevTools();
+  window.setDefaultTimeout(PATIENCE_MS);
+  const evaluate = (expression: string): Promise<unknown> => window.evaluate(`(async () => ${expression})()`);
+  const view = async (name: string): Promise<Panel> =>
+    new Panel(await window.waitForFrame((frame) => frame.url().endsWith(name)));
+
+  await view('devtools.html');
+  await evaluate(
+    "(await import('./ui/legacy/legacy.js')).DockController.DockController.instance().setDockSide('bottom')",
+  );
+  return {
+    window,
+    async showPanel() {
+      await window.locator('::-p-aria(Pixelblame[role="tab"])').click();
+      return view('devtools-panel.html');
+    },
+    async showSidebar() {
+      await until(() => evaluate(`${ELEMENTS}.sidebarPaneView.tabbedPane().selectTab('mockup')`));
+      return view('devtools-sidebar.html');
+    },
+    selectedId: async () =>
+      (await evaluate(`${ELEMENTS}.isShowing() ? ${ELEMENTS}.selectedDOMNode()?.getAttribute('id') : undefined`)) as
+        | string
+        | undefined,
+  };
+}

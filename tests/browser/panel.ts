@@ -1,0 +1,104 @@
+// Works the side panel or a DevTools view as a user does: by its buttons, fields and files.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ElementHandle, Frame, Page } from 'puppeteer-core';
+import type { Report } from '../../js/runtime/generated/protocol.ts';
+import { FOLDER } from '../cli/harness.ts';
+
+/** Generous, because nothing here should fail for being slow. */
+export const PATIENCE_MS = 120_000;
+
+export class Panel {
+  readonly view: Page | Frame;
+
+  constructor(view: Page | Frame) {
+    this.view = view;
+  }
+
+  async find(selector: string): Promise<ElementHandle> {
+    return (await this.view.waitForSelector(selector, { timeout: PATIENCE_MS })) as ElementHandle;
+  }
+
+  /** The text of the first match, once there is one. */
+  async text(selector: string): Promise<string> {
+    return (await this.find(selector)).evaluate((element) => (element as HTMLElement).innerText);
+  }
+
+  /** The text of every match that there is now. */
+  texts(selector: string): Promise<string[]> {
+    return this.view.$$eval(selector, (elements) => elements.map((element) => element.textContent));
+  }
+
+  /** Clicks the button with this text or label, once it shows and is enabled. */
+  async press(name: string, within = 'body'): Promise<void> {
+    const button = await this.view.waitForFunction(
+      (name, within) =>
+        [...document.querySelectorAll<HTMLElement>(`${within} button:enabled`)].find(
+          (button) => button.checkVisibility() && [button.ariaLabel, button.textContent.trim()].includes(name),
+        ),
+      { polling: 50, timeout: PATIENCE_MS },
+      name,
+      within,
+    );
+    await (button as ElementHandle<HTMLElement>).click();
+  }
+
+  /** Replaces the text of the field with this label. */
+  async fill(label: string, text: string): Promise<void> {
+    const field = await this.find(`::-p-xpath(//label[span="${label}"]/input)`);
+    await field.click({ count: 3 });
+    await (text ? field.type(text) : field.press('Backspace'));
+  }
+
+  /** Does `start`, and waits until the panel has been busy and is so no longer. */
+  async finish(start: () => Promise<unknown>): Promise<void> {
+    const watched = await (await this.find('.compare')).evaluateHandle((root) => ({
+      done: new Promise((resolve) =>
+        new MutationObserver(() => root.ariaBusy === 'false' && resolve(0)).observe(root, {
+          attributeFilter: ['aria-busy'],
+        }),
+      ),
+    }));
+    await start();
+    await watched.evaluate(({ done }) => done);
+  }
+
+  /** Gives the panel a file, and does not wait for what comes of it. */
+  async choose(path: string): Promise<void> {
+    await ((await this.find('#mockup-file')) as ElementHandle<HTMLInputElement>).uploadFile(path);
+  }
+
+  upload(path: string): Promise<void> {
+    return this.finish(() => this.choose(path));
+  }
+
+  /** Presses a button that starts a run, and waits for its end. */
+  run(name: string): Promise<void> {
+    return this.finish(() => this.press(name));
+  }
+
+  /** Chooses an item of a menu that saves a file, and resolves to the file's path. */
+  async download(menu: string, item: string): Promise<string> {
+    const page = 'browser' in this.view ? this.view : this.view.page();
+    const session = await page.browser().target().createCDPSession();
+    await session.send('Browser.setDownloadBehavior', {
+      behavior: 'allowAndName',
+      downloadPath: FOLDER,
+      eventsEnabled: true,
+    });
+    const saved = new Promise<string>((resolve) =>
+      session.on('Browser.downloadProgress', ({ guid, state }) => state === 'completed' && resolve(join(FOLDER, guid))),
+    );
+    await this.press(menu);
+    await this.press(item);
+    return saved.finally(() => session.detach());
+  }
+
+  /** The exported report. If the panel shows a failure instead, that is thrown. */
+  async report(): Promise<Report> {
+    const shown = await this.find('.verdict, .compare [role=alert]');
+    const failure = await shown.evaluate((element) => element.role === 'alert' && (element as HTMLElement).innerText);
+    if (failure) throw new Error(failure);
+    return JSON.parse(readFileSync(await this.download('Export', 'JSON'), 'utf8'));
+  }
+}
