@@ -17,7 +17,7 @@ program
   .command('compare')
   .description('compare a whole page with its mockup, and name the elements at fault')
   .argument('<page>', 'a URL or an HTML file')
-  .argument('<mockup>', 'a PNG, JPEG, WebP or GIF')
+  .argument('<mockup>', "a PNG, JPEG, WebP or GIF, or the extension's export of saved mockups")
   .option('--viewport <WxH>', "the window in CSS pixels (default: the mockup's width, 800 tall)", parseViewport)
   .option('--fix', 'try CSS fixes in the page, and say which were verified')
   .option('--selector <css>', 'compare only this element')
@@ -66,6 +66,12 @@ program
   .action(async (paths, flags) => {
     process.exitCode = await (await import('./glitch.ts')).glitch(paths, flags);
   });
+
+// A trap in the engine is thrown outside any promise, and Node's own status for that, 1, would mean "found".
+process.on('uncaughtException', (error) => {
+  complain(`The run stopped unexpectedly (${error.message}). If the pictures are very large, try smaller ones.`);
+  process.exit(EXIT.failed);
+});
 
 try {
   await program.parseAsync();

@@ -2,12 +2,14 @@
 import { PixelblameError } from '../runtime/failure.ts';
 import type { CompareOptions, CssSize, Perception, Stage } from '../runtime/generated/protocol.ts';
 import type { Host } from '../runtime/host.ts';
+import type { Settings } from '../runtime/mockup-file.ts';
 import { describeReport } from './describe-report.ts';
 import { loadEngine } from './engine.ts';
-import { checkOutput, namingPicture, readInput, writeOutput } from './files.ts';
+import { checkOutput, namingPicture, writeOutput } from './files.ts';
 import { launchBrowser } from './launch.ts';
 import { LivePage } from './live-page.ts';
 import { ALLOW_LOCAL_FILES } from './local-files.ts';
+import { readMockup, withoutAccepted } from './mockup.ts';
 import { readRegions } from './regions-file.ts';
 import { exitStatus, printJson, printLines, showProgress } from './terminal.ts';
 import { pageUrl } from './visit.ts';
@@ -35,22 +37,25 @@ const STAGES: Record<Stage, string> = {
 const given = <Options extends object>(options: Options): Options =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
 
-async function engineOptions(flags: CompareFlags): Promise<Partial<CompareOptions>> {
+/** The flags, over the settings that were saved with the mockup. */
+async function engineOptions(flags: CompareFlags, saved: Settings): Promise<Partial<CompareOptions>> {
   const { method, scale, offset, selector, fix, tolerance, ignoreContent } = flags;
   const { thresholdPixels, fieldOfView, luminance, colorFactor } = flags;
-  const perception = given({ thresholdPixels, fieldOfView, luminance, colorFactor }) as Perception;
-  if (method !== 'websee' && Object.keys(perception).length > 0) {
+  const perception = given({ thresholdPixels, fieldOfView, luminance, colorFactor });
+  if ((method ?? saved.method) !== 'websee' && Object.keys(perception).length > 0) {
     const message = '--threshold-pixels, --field-of-view, --luminance and --color-factor need --method websee.';
     throw new PixelblameError('bad-options', message);
   }
-  const regions = flags.regions === undefined ? [] : await readRegions(flags.regions);
+  const regions = flags.regions === undefined ? undefined : await readRegions(flags.regions);
   const width = flags.viewport?.width;
-  return given({ method, width, scale, offset, selector, fix, tolerance, ignoreContent, regions, perception });
+  const chosen = given({ method, width, scale, offset, selector, fix, tolerance, ignoreContent, regions });
+  return { ...given(saved), ...chosen, perception: { ...saved.perception, ...perception } as Perception };
 }
 
 export async function compare(typedPage: string, mockupPath: string, flags: CompareFlags): Promise<number> {
   const visit = { url: pageUrl(typedPage), waitFor: flags.waitFor, timeoutSeconds: flags.timeout };
-  const [mockup, options] = await Promise.all([readInput(mockupPath), engineOptions(flags)]);
+  const mockup = await readMockup(mockupPath, visit.url, flags.viewport?.width);
+  const options = await engineOptions(flags, mockup.settings);
   if (flags.picture) await checkOutput(flags.picture, [typedPage, mockupPath, flags.regions ?? []].flat());
 
   // The engine decodes the mockup while the browser starts, and waits for it only at its first request.
@@ -66,7 +71,8 @@ export async function compare(typedPage: string, mockupPath: string, flags: Comp
   };
 
   try {
-    const report = (await (await engine).compare(host, mockup, options)).report();
+    const comparison = await (await engine).compare(host, mockup.picture, options);
+    const report = withoutAccepted(comparison.report(), mockup.accepted);
     if (flags.json) printJson(report);
     else printLines(describeReport(report));
     if (flags.picture) await writeOutput(flags.picture, await (await page).picture(report));

@@ -1,18 +1,11 @@
 // A report as lines for a terminal.
-import type { Finding, Report, Source, UncheckedReason } from '../runtime/generated/protocol.ts';
-import { counted, harmless, style } from './terminal.ts';
+import type { Finding, Report } from '../runtime/generated/protocol.ts';
+import { counted, fullSelector, origin, REASONS } from '../ui/wording.ts';
+import { harmless, style } from './terminal.ts';
 
 const SUSPECTS_SHOWN = 5;
 const MINOR_SHOWN = 5;
 const INDENT = '    ';
-
-const REASONS: Record<UncheckedReason, string> = {
-  moving: 'moving',
-  unreadable: 'unreadable',
-  'not-loaded': 'did not load',
-  'outside-mockup': 'outside the mockup',
-  excluded: 'excluded',
-};
 
 function headline({ verdict, findings, unchecked, viewport, fit }: Report): string {
   const minor = findings.filter((finding) => finding.minor).length;
@@ -26,13 +19,9 @@ function headline({ verdict, findings, unchecked, viewport, fit }: Report): stri
   return [word, parts.join(', '), style.dim(setting)].filter(Boolean).join('  ');
 }
 
-function origin({ rule, stylesheet, variable }: Source): string {
-  return `${rule} in ${stylesheet ?? 'the page'}${variable ? `, through ${variable}` : ''}`;
-}
-
 function details({ message, suspects, patches, verified, source }: Finding, withXPaths: boolean): string[] {
-  const names = suspects.map(({ selector, path, xpath }) => {
-    return harmless(path?.join(' >>> ') ?? selector) + (withXPaths ? `  ${style.dim(xpath)}` : '');
+  const names = suspects.map((suspect) => {
+    return harmless(fullSelector(suspect)) + (withXPaths ? `  ${style.dim(suspect.xpath)}` : '');
   });
   const rest = names.length - SUSPECTS_SHOWN;
   const outcome =

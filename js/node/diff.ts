@@ -1,9 +1,10 @@
 // pixelblame diff
 import type { Bitmap } from '../../dist/wasm/engine.js';
 import type { PictureDiff } from '../runtime/generated/protocol.ts';
+import { counted } from '../ui/wording.ts';
 import { type Engine, loadEngine } from './engine.ts';
 import { checkOutput, namingPicture, readInput, writeOutput } from './files.ts';
-import { counted, exitStatus, printJson, printLines, style } from './terminal.ts';
+import { exitStatus, printJson, printLines, style } from './terminal.ts';
 
 interface DiffFlags {
   threshold?: number;

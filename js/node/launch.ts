@@ -4,7 +4,7 @@ import { PixelblameError } from '../runtime/failure.ts';
 import { findBrowser, isRoot, NO_BROWSER } from './find-browser.ts';
 
 /** Chromium heeds only the last such list, so this one repeats what matters of Playwright's. */
-const DISABLED_FEATURES = [
+export const DISABLED_FEATURES = [
   // Nobody sees a headless browser's address bar, and drawing its popups takes a third of a run's processor time.
   'WebUIOmniboxPopup',
   'WebUIOmniboxAimPopup',

@@ -1,6 +1,8 @@
 // Everything that the commands print passes through here.
 import type { Verdict } from '../runtime/generated/protocol.ts';
 
+export { counted } from '../ui/wording.ts';
+
 export const EXIT = { nothingFound: 0, found: 1, failed: 2 } as const;
 
 export const exitStatus = (verdict: Verdict): number => (verdict === 'match' ? EXIT.nothingFound : EXIT.found);
@@ -18,9 +20,6 @@ const styled = (code: number) => (text: string) => (colored ? `\x1b[${code}m${ha
 
 /** Each makes its text harmless, so they do not nest. */
 export const style = { bold: styled(1), dim: styled(2), red: styled(31), green: styled(32), yellow: styled(33) };
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 // A reader such as `head` may leave early, and the exit status should still give the verdict.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

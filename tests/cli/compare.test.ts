@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import sharp from 'sharp';
-import { compare, drawMockups, FOLDER, pixelblame, save, serve } from './harness.ts';
+import { fingerprint } from '../../js/runtime/history.ts';
+import { writeMockupFile } from '../../js/runtime/mockup-file.ts';
+import { assertRefused, compare, drawMockups, FOLDER, pixelblame, save, serve } from './harness.ts';
 
 const CSS = `body { margin: 0; font: 16px/24px sans-serif }
   main { width: 600px; margin: auto; padding: 40px 0 900px }
@@ -83,4 +85,22 @@ test('control characters from a page never reach the terminal', async () => {
   const { stdout } = await pixelblame(['compare', `${origin}/hostile`, 'shop.png']);
   assert.match(stdout, /2J\\u202e/);
   assert.doesNotMatch(stdout.replaceAll('\n', ''), /[\p{Cc}\p{Bidi_Control}]/u);
+});
+
+test("the extension's export brings its picture, its settings and what was accepted", async () => {
+  const picture = `data:image/png;base64,${readFileSync(join(FOLDER, 'shop.png'), 'base64')}`;
+  const entry = {
+    page: 'https://shop.example/wrong',
+    name: 'shop.png',
+    picture,
+    settings: { method: 'websee' as const },
+  };
+  const exported = (accepted: string[]) =>
+    save('saved.json', writeMockupFile([800, 390].map((breakpoint) => ({ ...entry, breakpoint, accepted }))));
+
+  assertRefused(await pixelblame(['compare', `${origin}/wrong`, exported([])]), /--viewport.*800 px.*390 px/);
+  const first = await compare(`${origin}/wrong`, exported([]), '--viewport', '800x800');
+  assert.deepEqual([first.method, first.verdict], ['websee', 'differs']);
+  const second = await compare(`${origin}/wrong`, exported(first.findings.map(fingerprint)), '--viewport', '800x800');
+  assert.deepEqual([second.verdict, second.suspects, second.notes], ['match', [], ['Left out: 1 accepted finding.']]);
 });
