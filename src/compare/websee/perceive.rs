@@ -7,6 +7,7 @@ use super::vision::{Display, contrast_sensitivity, masking, threshold_versus_int
 use crate::diff::{Block, changed_pixels};
 use crate::protocol::{Perception, Rgba};
 use crate::raster::{Picture, PixelRect};
+use std::cell::OnceCell;
 use wide::f32x8;
 
 /// A band's contrast takes three levels.
@@ -20,6 +21,9 @@ const MAX_ELEVATION: f32 = 10.0;
 const MESOPIC_LUMINANCE: f32 = 10.0;
 /// Stands in for zero where one is divided by.
 const DARK: f32 = 1e-5;
+
+/// The eye's state is worked out once for each luminance with these low bits dropped: within 0.2%.
+const DROPPED_BITS: u32 = 15;
 
 /// The pixels in which two pictures of one size visibly differ.
 pub fn perceptible(
@@ -58,6 +62,12 @@ struct Observer {
     frequencies: f32x8,
     /// How much less sensitive the eye is in each band than at its best.
     frequency_elevation: f32x8,
+    adaptations: Vec<OnceCell<Adaptation>>,
+}
+
+struct Adaptation {
+    threshold: f32,
+    sensitivity: f32x8,
 }
 
 impl Observer {
@@ -73,14 +83,28 @@ impl Observer {
             adaptation_level: (0..LEVELS).find(|level| (1 << level) as f32 > degrees).unwrap_or(LEVELS - 1),
             frequencies,
             frequency_elevation: best / sensitivity,
+            adaptations: (0..=step_of(perception.luminance) + 1).map(|_| OnceCell::new()).collect(),
         }
     }
 
+    fn adapted_to(&self, luminance: f32) -> &Adaptation {
+        let step = step_of(luminance).min(self.adaptations.len() - 1);
+        self.adaptations[step].get_or_init(|| {
+            let middle =
+                f32::from_bits(((step as u32) << DROPPED_BITS) + DARK.to_bits() + (1 << (DROPPED_BITS - 1)));
+            Adaptation {
+                threshold: threshold_versus_intensity(middle),
+                sensitivity: contrast_sensitivity(self.frequencies, middle),
+            }
+        })
+    }
+
     fn tells_apart(&self, colors: [Rgba; 2], [first, second]: [[f32; LEVELS]; 2]) -> bool {
-        let adaptation = ((first[self.adaptation_level] + second[self.adaptation_level]) / 2.0).max(DARK);
+        let surround = (first[self.adaptation_level] + second[self.adaptation_level]) / 2.0;
+        let adaptation = self.adapted_to(surround);
         // Both tests are against the same elevation, so only the larger difference matters.
-        let mut difference = (first[0] - second[0]).abs() / threshold_versus_intensity(adaptation);
-        if difference <= MAX_ELEVATION && adaptation >= MESOPIC_LUMINANCE {
+        let mut difference = (first[0] - second[0]).abs() / adaptation.threshold;
+        if difference <= MAX_ELEVATION && surround >= MESOPIC_LUMINANCE {
             difference =
                 difference.max(self.color_factor * self.display.chroma_distance(colors[0], colors[1]));
         }
@@ -89,14 +113,22 @@ impl Observer {
             || (difference > 1.0 && difference > self.elevation(first, second, adaptation))
     }
 
-    fn elevation(&self, first: [f32; LEVELS], second: [f32; LEVELS], adaptation: f32) -> f32 {
-        let mut contrasts = [0.0; LEVELS];
-        for (band, contrast) in contrasts.iter_mut().enumerate().take(BANDS) {
-            let detail = (first[band] - first[band + 1]).abs().max((second[band] - second[band + 1]).abs());
-            *contrast = detail / first[band + 2].max(second[band + 2]).max(DARK);
-        }
-        let contrasts = f32x8::from_array(contrasts);
-        let masked = masking(contrasts * contrast_sensitivity(self.frequencies, adaptation));
+    fn elevation(&self, first: [f32; LEVELS], second: [f32; LEVELS], adaptation: &Adaptation) -> f32 {
+        // Lanes past the last band repeat the last level, and so have no contrast.
+        let from = |levels: [f32; LEVELS], start: usize| {
+            f32x8::from_array(std::array::from_fn(|band| {
+                levels[if band < BANDS { band + start } else { LEVELS - 1 }]
+            }))
+        };
+        let detail = |levels| (from(levels, 0) - from(levels, 1)).abs();
+        let background = from(first, 2).fast_max(from(second, 2)).fast_max(f32x8::splat(DARK));
+        let contrasts = detail(first).fast_max(detail(second)) / background;
+        let masked = masking(contrasts * adaptation.sensitivity);
         (contrasts * self.frequency_elevation * masked).reduce_add() / contrasts.reduce_add().max(DARK)
     }
+}
+
+/// Positive floats are ordered as their bits are, which makes these steps logarithmic.
+fn step_of(luminance: f32) -> usize {
+    (luminance.abs().to_bits().saturating_sub(DARK.to_bits()) >> DROPPED_BITS) as usize
 }

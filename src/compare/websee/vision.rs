@@ -51,8 +51,7 @@ pub fn threshold_versus_intensity(luminance: f32) -> f32 {
         log if log < -1.44 => (0.405 * log + 1.6).powf(2.18) - 2.86,
         log if log < -0.0184 => log - 0.395,
         log if log < 1.9 => (0.249 * log + 0.65).powf(2.7) - 0.72,
-        // The common case, log - 1.255, without its power.
-        _ => return luminance * 0.055_59,
+        log => log - 1.255,
     };
     10f32.powf(log_threshold)
 }
