@@ -1,0 +1,36 @@
+// Preprocessing and inference, in a worker of the Game view. inspector.ts is the other end.
+import initEngine from '../../dist/wasm/engine.js';
+import initInference from '../../dist/wasm/inference.js';
+import { Detector } from '../../js/glitch/detector.ts';
+import type { FrameVerdict } from '../../js/runtime/generated/protocol.ts';
+import { overMessages } from '../../js/runtime/rpc.ts';
+
+export interface Inspection {
+  verdict: FrameVerdict;
+  heatMap: Blob;
+}
+
+let detector: Detector | undefined;
+
+const functions = {
+  /** Without a model, loads the shipped one. */
+  async load(model: Blob | undefined): Promise<void> {
+    const [onnx] = await Promise.all([
+      model?.bytes() ?? fetch('/glitch.onnx').then((response) => response.bytes()),
+      initEngine({ module_or_path: '/engine_bg.wasm' }),
+      initInference({ module_or_path: '/inference_bg.wasm' }),
+    ]);
+    detector = new Detector(onnx);
+    detector.warmUp();
+  },
+
+  async inspect(frame: Blob | ImageData): Promise<Inspection> {
+    if (!detector) throw new Error('No model has been loaded.');
+    const { verdict, heatMap } = detector.check(frame instanceof Blob ? await frame.bytes() : frame, { heatMap: true });
+    return { verdict, heatMap: new Blob([heatMap as Uint8Array<ArrayBuffer>], { type: 'image/png' }) };
+  },
+};
+
+export type GameWorkerFunctions = typeof functions;
+
+overMessages(self, functions);
