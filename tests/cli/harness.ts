@@ -27,11 +27,16 @@ export function save(name: string, content: string | Uint8Array): string {
   return name;
 }
 
-export async function pixelblame(args: string[], env: Record<string, string> = {}): Promise<Run> {
+export async function pixelblame(
+  args: string[],
+  env: Record<string, string> = {},
+  interruption?: AbortSignal,
+): Promise<Run> {
   const child = spawn(process.execPath, [join(DIST, 'cli.js'), ...args], {
     cwd: FOLDER,
     env: { ...process.env, ...env },
   });
+  interruption?.addEventListener('abort', () => child.kill());
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { status, stdout, stderr };
 }

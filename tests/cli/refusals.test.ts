@@ -1,6 +1,9 @@
+import assert from 'node:assert/strict';
+import { mkdtempSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import sharp from 'sharp';
-import { assertRefused, pixelblame, save, serve } from './harness.ts';
+import { assertRefused, FOLDER, pixelblame, save, serve } from './harness.ts';
 
 const png = await sharp({ create: { width: 800, height: 800, channels: 3, background: '#fff' } })
   .png()
@@ -63,4 +66,24 @@ test('a server that never answers is given up on', async () => {
 
 test('a page that navigates mid-run is named', async () => {
   assertRefused(await compare(`${site.origin}/leaving`), /The page navigated/);
+});
+
+test('a program that is no browser is named', async () => {
+  const run = await pixelblame(['compare', site.origin, 'mockup.png'], { CHROMIUM: process.execPath });
+  assertRefused(run, /did not start \(.*bad option/);
+});
+
+test('an interrupted run leaves no profile behind', async () => {
+  const TMPDIR = mkdtempSync(join(FOLDER, 'tmp'));
+  const profiles = () => readdirSync(TMPDIR).filter((name) => name.startsWith('pixelblame-'));
+  const interruption = new AbortController();
+  let during: string[] = [];
+  const { origin } = await serve({
+    '/': () => {
+      during = profiles();
+      interruption.abort();
+    },
+  });
+  const { status } = await pixelblame(['compare', origin, 'mockup.png'], { TMPDIR }, interruption.signal);
+  assert.deepEqual([status, during.length, readdirSync(TMPDIR)], [143, 1, []]);
 });
