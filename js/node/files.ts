@@ -10,6 +10,7 @@ const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   ENOTDIR: 'there is no such folder',
   EISDIR: 'it is a folder',
+  EEXIST: 'a file has that name',
   EACCES: 'permission is denied',
 };
 

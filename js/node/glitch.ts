@@ -7,9 +7,19 @@ import { Detector } from '../glitch/detector.ts';
 import { PixelblameError, toFailure } from '../runtime/failure.ts';
 import type { FrameVerdict } from '../runtime/generated/protocol.ts';
 import { loadEngine } from './engine.ts';
-import { checkOutput, namingPicture, readInput, refuse, writeOutput } from './files.ts';
+import { checkOutput, readInput, refuse, writeOutput } from './files.ts';
 import { HEAT_MAP_SUFFIX, heatMapNamer, listFrames } from './glitch-files.ts';
-import { complain, counted, EXIT, harmless, printJson, printLines, showProgress, style } from './terminal.ts';
+import {
+  complain,
+  counted,
+  EXIT,
+  harmless,
+  printJson,
+  printLines,
+  showLongProgress,
+  showProgress,
+  style,
+} from './terminal.ts';
 
 interface GlitchFlags {
   model?: string;
@@ -88,7 +98,7 @@ export async function glitch(paths: string[], flags: GlitchFlags): Promise<numbe
   const frames: CheckedFile[] = [];
   let failed = unchecked.length > 0;
   for (const [done, file] of files.entries()) {
-    showProgress(`Checking ${done + 1} of ${files.length}`);
+    showLongProgress(`Checking ${done + 1} of ${files.length}`);
     try {
       const { verdict, heatMap } = detector.check(await readInput(file), { heatMap: Boolean(saveHeatMap) });
       const frame: CheckedFile = { file, ...verdict };
@@ -96,11 +106,12 @@ export async function glitch(paths: string[], flags: GlitchFlags): Promise<numbe
       if (!flags.json) printLines([describe(frame)]);
       if (heatMap) frame.heatMap = await saveHeatMap?.(file, heatMap);
     } catch (thrown) {
-      const failure = namingPicture(file, thrown);
-      if (failure.code === 'bad-model') throw failure;
+      const { code, message } = toFailure(thrown);
+      if (code === 'bad-model') throw thrown;
+      const reason = message.includes(file) ? message : `${file}: ${message}`;
       // A frame whose heat map could not be written has still been checked.
-      if (frames.at(-1)?.file !== file) unchecked.push({ file, reason: failure.message });
-      complain(failure.message);
+      if (frames.at(-1)?.file !== file) unchecked.push({ file, reason });
+      complain(reason);
       failed = true;
     }
   }

@@ -44,3 +44,14 @@ export function complain(message: string): void {
 export function showProgress(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${harmless(text)}`);
 }
+
+const LOG_INTERVAL_MS = 5000;
+let lastLogged = performance.now();
+
+/** For work that takes minutes: as `showProgress`, but logs and pipes get a line now and then. */
+export function showLongProgress(text: string): void {
+  showProgress(text);
+  if (process.stderr.isTTY || performance.now() - lastLogged < LOG_INTERVAL_MS) return;
+  lastLogged = performance.now();
+  process.stderr.write(`${harmless(text)}\n`);
+}

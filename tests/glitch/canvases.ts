@@ -62,7 +62,7 @@ export function everyKindOfCanvas(faulty: boolean, elsewhere: string): Record<st
   const tainted = `
     const [pen, image] = [canvas.getContext('2d'), Object.assign(new Image(), { src: '${elsewhere}/dot.png' })];
     await image.decode();
-    ${paint2d(faulty)} pen.drawImage(image, 20, 20, 4, 4);`;
+    pen.drawImage(image, 0, 0); ${paint2d(faulty)}`;
   const square = `<canvas ${SIZE} style="position: absolute; inset: 0"></canvas>
     <script>{
       const pen = document.currentScript.previousElementSibling.getContext('2d');

@@ -30,6 +30,16 @@ export class GamePanel {
     await this.finish(() => chooser.uploadFile(...paths));
   }
 
+  async drop(files: string[]): Promise<void> {
+    const session = await (this.panel.view as Page).createCDPSession();
+    const drag = { x: 100, y: 200, data: { items: [], files, dragOperationsMask: 1 } };
+    await this.finish(async () => {
+      for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+        await session.send('Input.dispatchDragEvent', { type, ...drag });
+      }
+    });
+  }
+
   /** The verdict's headline. If the view shows a failure instead, that is thrown. */
   async headline(): Promise<string> {
     const [failure] = await this.panel.texts('.game [role=alert]');
@@ -51,7 +61,7 @@ export class GamePanel {
     );
   }
 
-  /** The size of each card's picture as it is shown, and its colours at two corners and in the centre. */
+  /** The size of each card's picture as it is shown, and every colour in it. */
   pictures(): Promise<{ size: string; colors: string[] }[]> {
     return this.panel.view.$$eval('.frame img', (images) =>
       Promise.all(
@@ -60,12 +70,9 @@ export class GamePanel {
           const { width, height } = picture;
           const pen = new OffscreenCanvas(width, height).getContext('2d') as OffscreenCanvasRenderingContext2D;
           pen.drawImage(picture, 0, 0);
-          const colors = [0, 0.5, 1].map((along) =>
-            pen
-              .getImageData(along * (width - 1), along * (height - 1), 1, 1)
-              .data.slice(0, 3)
-              .join(),
-          );
+          const { data } = pen.getImageData(0, 0, width, height);
+          const pixels = Array.from({ length: width * height }, (_, at) => data.subarray(4 * at, 4 * at + 3).join());
+          const colors = [...new Set(pixels)];
           return { size: `${width}×${height}`, colors };
         }),
       ),

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import type { Page } from 'puppeteer-core';
-import { file, launch, until } from '../browser/harness.ts';
+import { drawn, file, launch, until } from '../browser/harness.ts';
 import { serve } from '../cli/harness.ts';
 import { canvas, everyKindOfCanvas, framedGame, pageWith, plainCanvas } from './canvases.ts';
 import { type GamePanel, openGame } from './game-panel.ts';
@@ -18,7 +18,8 @@ const SOFTWARE_GPU = [
   '--use-vulkan=swiftshader',
   '--use-webgpu-adapter=swiftshader',
 ];
-const [GREEN, BLUE] = ['0,255,0', '0,0,255'];
+const GREEN_AND_BLUE = ['0,255,0', '0,0,255'];
+const WHOLE = { size: '320×180', colors: GREEN_AND_BLUE };
 
 const dot = await framePng(4, 4);
 const elsewhere = await serve({
@@ -67,7 +68,7 @@ test('reads exactly the pixels of every kind of canvas, and leaves the page as i
     (await game.cards()).map(({ name }) => name),
     Object.keys(kinds),
   );
-  assert.deepEqual(await game.pictures(), Array(8).fill({ size: '320×180', colors: [GREEN, BLUE, GREEN] }));
+  assert.deepEqual(await game.pictures(), Array(8).fill(WHOLE));
   await until(async () => (await pageState()) === found);
 });
 
@@ -88,16 +89,17 @@ test('finds canvases in frames of the same origin and in closed shadow roots, wi
     await check(`${boxed}${enclosed}<iframe src="/inner" width="400" height="200"></iframe>`),
     'All 3 clean',
   );
-  assert.deepEqual(await game.pictures(), Array(3).fill({ size: '320×180', colors: [GREEN, BLUE, GREEN] }));
+  assert.deepEqual(await game.pictures(), Array(3).fill(WHOLE));
 });
 
 test('reads a game that fills the window under a strict content security policy', async () => {
   const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'">`;
-  const fill = `Object.assign(inner.style, { position: 'fixed', inset: 0, width: '100%', height: '100%' })`;
+  const style = { position: 'fixed', inset: 0, width: '100%', height: '100%', imageRendering: 'pixelated' };
+  const fill = `Object.assign(inner.style, ${JSON.stringify(style)})`;
   await show(`<!doctype html>${policy}${plainCanvas('inner', false)}<script>${fill}</script>`);
   await game.run('Check');
   assert.deepEqual([await game.headline(), await game.unchecked()], ['Clean', []]);
-  assert.deepEqual((await game.pictures())[0]?.colors, [GREEN, BLUE, GREEN]);
+  assert.deepEqual((await game.pictures())[0]?.colors, GREEN_AND_BLUE);
 });
 
 test('calls a canvas that shows nothing unchecked, and neither clean nor glitched', async () => {
@@ -136,7 +138,7 @@ test('checks a dragged area, and keeps to it until told otherwise', async () => 
     await page.mouse.move(300, 170);
     await page.mouse.up();
   });
-  const area = [{ size: '200×120', colors: [GREEN, BLUE, GREEN] }];
+  const area = [{ size: '200×120', colors: GREEN_AND_BLUE }];
   assert.deepEqual(await game.pictures(), area);
   await game.run('Check');
   assert.deepEqual(await game.pictures(), area);
@@ -151,19 +153,33 @@ test('takes the picker off the page on Cancel', async () => {
   await until(async () => !(await page.$('pixelblame-picker')));
 });
 
-test('checks screenshots, draws their heat maps, and names one that is no picture', async () => {
+test('checks dropped screenshots, draws their heat maps, and names one that is no picture', async () => {
   const glitched = await framePng(320, 180, { x: 130, y: 60, width: 60, height: 60 });
   const files = [file('clean.png', await framePng(320, 180)), file('<b>.png', 'text'), file('bad.png', glitched)];
-  await game.upload('#screenshot-files', ...files);
+  await game.drop(files);
   assert.deepEqual(await game.cards(), [
     { name: 'bad.png', tag: 'Glitch', causes: 3 },
     { name: 'clean.png', tag: 'Clean', causes: 0 },
   ]);
   assert.match((await game.unchecked()).join(), /^<b>\.png: /);
-  const centre = async () => (await game.pictures())[0]?.colors[1];
-  assert.notEqual(await centre(), '255,0,255');
+  const isUntinted = async () => (await game.pictures())[0]?.colors.includes('255,0,255');
+  assert.equal(await isUntinted(), false);
   await game.panel.press('Heat map');
-  await until(async () => (await centre()) === '255,0,255');
+  await until(isUntinted);
+});
+
+test("keeps a comparison's outlines out of the frame, and puts them back", async () => {
+  await show(pageWith(plainCanvas('game', true)));
+  const mockup = file('mockup.png', await page.screenshot());
+  await show(pageWith(plainCanvas('game', false)));
+  await game.panel.press('Compare', '.tab-bar');
+  await game.panel.upload(mockup);
+  await until(async () => (await drawn(page, '.outline')).length);
+  const outlined = await pageState();
+  await game.panel.press('Game');
+  await game.run('Check');
+  assert.deepEqual(await game.pictures(), [WHOLE]);
+  await until(async () => (await pageState()) === outlined);
 });
 
 test('refuses a wrong model with the shapes expected, and keeps the earlier one in other tabs', async () => {
