@@ -16,8 +16,10 @@ pub fn ranked(set: &ResultSet, map: &RenderingMap, displaced: &BTreeSet<NodeId>)
     for parent in set.keys().filter_map(|&node| map.parent(node)) {
         *suspected_children.entry(parent).or_default() += 1;
     }
+    // The root also has `<head>`, which a snapshot leaves out and which is never suspected.
+    let child_count = |node| map.children(node).len() + usize::from(map.parent(node).is_none());
     // None, unless at least one child is suspected.
-    let all_children_suspected = |node| Some(*suspected_children.get(&node)? >= map.children(node).len());
+    let all_children_suspected = |node| Some(*suspected_children.get(&node)? >= child_count(node));
 
     let score = |node: NodeId, pixels: u32| {
         let parent = map.parent(node).filter(|parent| set.contains_key(parent));
