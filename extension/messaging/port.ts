@@ -22,4 +22,4 @@ export function overPort<Functions>(port: chrome.runtime.Port, local: object, on
 
 /** Content scripts share a process with pages, so only the extension's own pages may give commands. */
 export const isOwnPage = (sender: chrome.runtime.MessageSender | undefined): boolean =>
-  sender?.origin === location.origin;
+  sender?.url?.startsWith(chrome.runtime.getURL('')) ?? false;

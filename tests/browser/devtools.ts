@@ -12,6 +12,7 @@ export interface DevTools {
   selectedId(): Promise<string | undefined>;
 }
 
+const LEGACY = "(await import('./ui/legacy/legacy.js'))";
 const ELEMENTS = "(await import('./panels/elements/elements.js')).ElementsPanel.ElementsPanel.instance()";
 
 export async function openDevTools(page: Page): Promise<DevTools> {
@@ -22,13 +23,14 @@ export async function openDevTools(page: Page): Promise<DevTools> {
     new Panel(await window.waitForFrame((frame) => frame.url().endsWith(name)));
 
   await view('devtools.html');
-  await evaluate(
-    "(await import('./ui/legacy/legacy.js')).DockController.DockController.instance().setDockSide('bottom')",
-  );
+  await evaluate(`${LEGACY}.DockController.DockController.instance().setDockSide('bottom')`);
   return {
     window,
     async showPanel() {
-      await window.locator('::-p-aria(Pixelblame[role="tab"])').click();
+      // By its id, because in a narrow window its tab is in the overflow menu.
+      const inspector = `${LEGACY}.InspectorView.InspectorView.instance()`;
+      const id = `${inspector}.tabbedPane.tabIds().find((id) => id.endsWith('Pixelblame'))`;
+      await evaluate(`${inspector}.showPanel(${JSON.stringify(await until(() => evaluate(id)))})`);
       return view('devtools-panel.html');
     },
     async showSidebar() {

@@ -21,7 +21,7 @@ export class Panel {
 
   /** The text of the first match, once there is one. */
   async text(selector: string): Promise<string> {
-    return (await this.find(selector)).evaluate((element) => (element as HTMLElement).innerText);
+    return (await this.find(selector)).evaluate((element) => element.textContent);
   }
 
   /** The text of every match that there is now. */
@@ -51,8 +51,8 @@ export class Panel {
   }
 
   /** Does `start`, and waits until the panel has been busy and is so no longer. */
-  async finish(start: () => Promise<unknown>): Promise<void> {
-    const watched = await (await this.find('.compare')).evaluateHandle((root) => ({
+  async finish(start: () => Promise<unknown>, view = '.compare'): Promise<void> {
+    const watched = await (await this.find(view)).evaluateHandle((root) => ({
       done: new Promise((resolve) =>
         new MutationObserver(() => root.ariaBusy === 'false' && resolve(0)).observe(root, {
           attributeFilter: ['aria-busy'],
@@ -94,10 +94,27 @@ export class Panel {
     return saved.finally(() => session.detach());
   }
 
+  /** Presses a button that copies, and resolves to what it gave the clipboard, by media type. */
+  async copied(name: string): Promise<Record<string, string>> {
+    const watched = await this.view.evaluateHandle(() => ({
+      done: new Promise<Record<string, string>>((resolve) =>
+        addEventListener('copy', ({ clipboardData: data }) =>
+          resolve(Object.fromEntries(data?.types.map((type) => [type, data.getData(type)]) ?? [])),
+        ),
+      ),
+    }));
+    await this.press(name);
+    return watched.evaluate(({ done }) => done);
+  }
+
+  async close(): Promise<void> {
+    await this.view.evaluate(() => void setTimeout(() => window.close()));
+  }
+
   /** The exported report. If the panel shows a failure instead, that is thrown. */
   async report(): Promise<Report> {
     const shown = await this.find('.verdict, .compare [role=alert]');
-    const failure = await shown.evaluate((element) => element.role === 'alert' && (element as HTMLElement).innerText);
+    const failure = await shown.evaluate((element) => element.role === 'alert' && element.textContent);
     if (failure) throw new Error(failure);
     return JSON.parse(readFileSync(await this.download('Export', 'JSON'), 'utf8'));
   }
