@@ -3,6 +3,7 @@ import { clientOf, serve } from '../messaging/call.ts';
 import type { OffscreenFunctions } from '../offscreen/main.ts';
 import { captureTab } from './capture.ts';
 import { explainRefusal } from './failures.ts';
+import { moveWindow } from './window.ts';
 
 const offscreen = clientOf<OffscreenFunctions>('offscreen');
 let opening: Promise<void> | undefined;
@@ -34,7 +35,9 @@ const functions = {
   },
 
   windowOf: async (tabId: number) => chrome.windows.get((await chrome.tabs.get(tabId)).windowId),
-  updateWindow: (windowId: number, change: chrome.windows.UpdateInfo) => chrome.windows.update(windowId, change),
+  moveWindow,
+  setWindowState: (windowId: number, state: chrome.windows.Window['state']) =>
+    chrome.windows.update(windowId, { state }),
   zoomOf: (tabId: number) => chrome.tabs.getZoom(tabId),
 
   /** Zooms this tab alone; without a factor it goes back to the zoom that the user keeps for the site. */

@@ -90,7 +90,7 @@ export async function stitch(tiles: Tile[], page: CssSize): Promise<{ picture: B
   let scale = 1;
   for (const { area, png } of tiles) {
     const bitmap = await createImageBitmap(new Blob([png as Uint8Array<ArrayBuffer>]));
-    scale = bitmap.width / area.width;
+    scale = Number((bitmap.width / area.width).toFixed(4));
     context ??= canvasOf({ width: Math.round(page.width * scale), height: Math.round(page.height * scale) });
     context.drawImage(bitmap, Math.round(area.x * scale), Math.round(area.y * scale));
     bitmap.close();

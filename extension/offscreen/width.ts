@@ -13,6 +13,8 @@ interface Found {
 const CORRECTIONS = 3;
 /** Each step of a fractional display scale can skip a CSS pixel. */
 const SLACK = 1;
+/** This close, the window has done what it can, and zoom would do more harm than the last pixels do. */
+const NEAR = 3;
 
 export class PageWidth {
   readonly #tabId: number;
@@ -55,7 +57,9 @@ export class PageWidth {
     if ((await browser.zoomOf(this.#tabId)) !== 1) await this.#setZoom(page, 1);
     const before = (await page.measure()).width;
     let reached = await this.#resize(page, width, 1);
-    if (Math.abs(reached - width) <= SLACK) return [];
+    const missed = (): string[] =>
+      Math.abs(reached - width) > SLACK ? [`The page could be made ${reached} px wide, but not ${width} px.`] : [];
+    if (Math.abs(reached - width) <= NEAR) return missed();
 
     const windowMoved = (await browser.windowOf(this.#tabId)).width !== this.#found?.window.width;
     if (reached === before && windowMoved && this.#found) {
@@ -67,10 +71,11 @@ export class PageWidth {
     reached = await this.#setZoom(page, zoom);
     if (zoom > 1) reached = await this.#resize(page, width, zoom);
     const percent = Math.round(zoom * 100);
-    if (Math.abs(reached - width) > SLACK) return [`The page could be made ${reached} px wide, but not ${width} px.`];
-    return zoom > 1
-      ? [`No window is as narrow as ${width} px, so the page was zoomed to ${percent}%, which shortens its viewport.`]
-      : [`The window cannot grow to ${width} px, so the page was zoomed to ${percent}%. Thin lines may be off.`];
+    const note =
+      zoom > 1
+        ? `No window is as narrow as ${width} px, so the page was zoomed to ${percent}%, which shortens its viewport.`
+        : `The window cannot grow to ${width} px, so the page was zoomed to ${percent}%. Thin lines may be off.`;
+    return [note, ...missed()];
   }
 
   async #setZoom(page: Page, factor: number): Promise<number> {
@@ -81,31 +86,31 @@ export class PageWidth {
   }
 
   async #resize(page: Page, width: number, zoom: number): Promise<number> {
+    if ((await page.measure()).width === width) return width;
+    const { id = 0, left, top, height, width: present = 0 } = await this.#unmaximise(page);
     let { width: reached, screenWidth } = await page.measure();
+    let outer = present;
+    this.#resized = true;
     for (let attempt = 0; attempt < CORRECTIONS && reached !== width; attempt++) {
-      const { id = 0, width: outer = 0, height, top } = await this.#unmaximise(page);
-      const before = (await page.measure()).width;
-      const wanted = outer + Math.round((width - before) * zoom);
-      this.#resized = true;
+      const before = reached;
+      outer += Math.round((width - before) * zoom);
       // The browser refuses a window that would be more than half off the screen.
-      const change = { width: wanted, height, top };
       await browser
-        .updateWindow(id, change)
-        .catch(() => browser.updateWindow(id, { ...change, left: 0, width: Math.min(wanted, 2 * screenWidth - 2) }))
+        .moveWindow(id, { left, top, height, width: outer })
+        .catch(() => browser.moveWindow(id, { left: 0, top, height, width: Math.min(outer, 2 * screenWidth - 2) }))
         .catch(() => undefined);
       reached = await page.settledWidth(before);
-      if (reached === before) break;
+      if (reached === before && Math.abs(reached - width) > NEAR) break;
     }
     return reached;
   }
 
-  /** Resolves to the window's present width, with the height that it was found at. */
+  /** Resolves to the window's present width, with the place and height that it was found at. */
   async #unmaximise(page: Page): Promise<chrome.windows.Window> {
     const now = await browser.windowOf(this.#tabId);
     if (now.state === 'normal' || !this.#found || now.id === undefined) return now;
     const { width } = await page.measure();
-    this.#resized = true;
-    await browser.updateWindow(now.id, { state: 'normal' });
+    await browser.setWindowState(now.id, 'normal');
     await page.settledWidth(width);
     this.#found.bounds = await browser.windowOf(this.#tabId);
     return { ...now, width: this.#found.bounds.width };
@@ -114,6 +119,6 @@ export class PageWidth {
 
 async function restoreWindow({ window, bounds }: Found): Promise<void> {
   const { id = 0, left, top, width, height } = bounds ?? window;
-  await browser.updateWindow(id, { left, top, width, height });
-  if (bounds) await browser.updateWindow(id, { state: window.state });
+  await browser.moveWindow(id, { left, top, width, height });
+  if (bounds) await browser.setWindowState(id, window.state);
 }

@@ -9,8 +9,11 @@ export interface Rest {
   restore(): void;
 }
 
-/** Mockups have no scrollbars, and one that takes up room moves everything centred. */
-export const NO_SCROLLBARS = '* { scrollbar-width: none !important; scrollbar-gutter: auto !important }';
+/**
+ * Mockups have no scrollbars, and one that takes up room moves everything centred.
+ * A textarea is left alone, because its width counts a scrollbar whether or not it shows one.
+ */
+export const NO_SCROLLBARS = ':not(textarea) { scrollbar-width: none !important; scrollbar-gutter: auto !important }';
 const STILL = `${NO_SCROLLBARS}
   :root { scroll-snap-type: none !important; overflow-anchor: none !important }
   :focus { caret-color: transparent !important }`;

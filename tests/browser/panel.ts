@@ -40,6 +40,8 @@ export class Panel {
       name,
       within,
     );
+    // To the middle, or the tab bar may cover it.
+    await button.evaluate((button) => button?.scrollIntoView({ block: 'center' }));
     await (button as ElementHandle<HTMLElement>).click();
   }
 
@@ -74,7 +76,7 @@ export class Panel {
 
   /** Presses a button that starts a run, and waits for its end. */
   run(name: string): Promise<void> {
-    return this.finish(() => this.press(name));
+    return this.finish(() => this.press(name, '.compare'));
   }
 
   /** Chooses an item of a menu that saves a file, and resolves to the file's path. */

@@ -1,0 +1,298 @@
+// Pages that do not stand still, or do not fit the window. Each mockup is the browser's own full-page screenshot.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import type { ServerResponse } from 'node:http';
+import { describe, test } from 'node:test';
+import { readMockupFile } from '../../js/runtime/mockup-file.ts';
+import { pixelblame } from '../cli/harness.ts';
+import { drawn, file, setViewportHeight, steadyViewport, until, type Visit } from './harness.ts';
+import { condition, html, mockup, rows, useBrowser, WIDTH } from './pages.ts';
+
+/** The height of the viewport in which mockups are drawn. */
+const HEIGHT = 800;
+
+const box = (id: string): string => `<div id="${id}" class="box"></div>`;
+const BOX = '.box { width: 200px; height: 80px; margin: 10px auto; background-color: #2456d6 }';
+const WRONG_BOX = '#last { background-color: #d62f24 }';
+const ruler = (count: number, fault = ''): string => html(BOX + fault, rows(count) + box('last'));
+
+const PINNED = html(
+  `header { position: sticky; top: 0; height: 60px; background: #222; color: #fff }
+   h2 { position: sticky; top: 60px; height: 40px; background: gold }
+   footer { position: fixed; inset: auto 0 0; height: 50px; background: teal }
+   aside { position: fixed; top: 700px; right: 0; width: 80px; height: 300px; background: plum; translate: -20px }
+   body::after { content: ""; position: fixed; top: 200px; left: 300px; width: 40px; height: 40px; background: red }
+   .hero { height: 90vh; background: #cde }`,
+  `<header>Site</header><div class="hero"></div>${rows(8)}<h2>Heading</h2>${rows(12, 8)}<aside></aside><footer></footer>
+   <script>onscroll = () => { document.querySelector('header').style.height = scrollY ? '30px' : '' }</script>`,
+);
+
+const PHOTO =
+  '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200"><circle cx="150" cy="100" r="90" fill="teal"/></svg>';
+const lazy = (first: string, second: string): string =>
+  html('img { display: block; width: 300px; height: 200px }', `${rows(40)}<img ${first}><img id="dead" ${second}>`);
+const INLINE_PHOTO = `src='data:image/svg+xml,${PHOTO}'`;
+
+const revealing = (css: string): string =>
+  html(
+    `div { transition: opacity 2s } ${css}`,
+    `${rows(24)}<script>
+     const seen = new IntersectionObserver((all) => all.forEach((one) => one.isIntersecting && one.target.classList.add('seen')));
+     document.querySelectorAll('div').forEach((row) => seen.observe(row))</script>`,
+  );
+
+const shell = (css: string): string =>
+  html(
+    `${BOX} nav { height: 60px; background: #222 } ${css}`,
+    `<nav></nav><main>${rows(18)}${box('last')}${rows(5, 18)}</main>`,
+  );
+const SCROLLING_MAIN =
+  'body { height: 100vh; overflow: hidden; display: flex; flex-direction: column } nav { flex: none } main { flex: 1; overflow: auto }';
+
+/** Two pixels square, looping between black and white. */
+const GIF =
+  'R0lGODlhAgACAIAAAAAAAP///yH/C05FVFNDQVBFMi4wAwEAAAAh+QQACgAAACwAAAAAAgACAAACAoRRACH5BAAKAAAALAAAAAACAAIAAAICjFMAOw==';
+const moving = (fault = ''): string =>
+  html(
+    `${BOX} ${fault} #spinner { width: 40px; height: 40px; margin: 30px; background: teal; animation: spin 1s linear infinite }
+     @keyframes spin { to { rotate: 1turn } } svg, img, video { display: block; width: 80px; height: 60px; margin: 30px }`,
+    `<div id="spinner"></div>
+     <svg id="smil"><circle cy="30" r="8"><animate attributeName="cx" to="80" dur="1s" repeatCount="indefinite"/></circle></svg>
+     <img id="gif" src="data:image/gif;base64,${GIF}"><video id="film" autoplay muted></video>${box('last')}${rows(4)}
+     <script>const pen = document.createElement('canvas').getContext('2d');
+     setInterval(() => { pen.fillStyle = 'hsl(' + (Date.now() % 360) + ' 80% 50%)'; pen.fillRect(0, 0, 300, 150) }, 200);
+     film.srcObject = pen.canvas.captureStream()</script>`,
+  );
+
+const form = (color: string): string =>
+  html(
+    `input { margin: 40px; font-size: 40px; outline: 0; border: 1px solid #888 } #divider { height: 1px; margin: 0 40px; background-color: ${color} }`,
+    `<input id="name"><div id="divider"></div><div style="height: 40px"></div>${rows(7)}`,
+  );
+
+const FONT = readFileSync(execFileSync('fc-match', ['--format=%{file}', 'monospace'], { encoding: 'utf8' }));
+const lettered = (source: string): string =>
+  html(
+    `@font-face { font-family: Brand; src: url(${source}); font-display: swap } h2 { font: 40px/100px Brand, serif }`,
+    `<h2>Letters of the brand</h2>${rows(7)}`,
+  );
+
+const menu = (css: string): string =>
+  html(
+    `#trigger { width: 200px; height: 50px; background: #ccc } #menu { display: none; position: absolute; top: 50px; width: 200px; height: 150px; background: #222 }
+    div[id^=row]:hover { filter: invert(1) } ${css} #menu { display: block }`,
+    `<div id="trigger"><div id="menu"></div></div>${rows(15)}`,
+  );
+
+const delayed = (milliseconds: number, type: string, body: string | Buffer) => (response: ServerResponse) =>
+  void setTimeout(() => response.writeHead(200, { 'content-type': type }).end(body), milliseconds);
+
+async function blamed({ panel }: Visit): Promise<(string | undefined)[]> {
+  return (await panel.report()).findings.map(({ suspects }) => suspects[0]?.selector);
+}
+
+describe('in an ordinary window', () => {
+  const { open, chromium } = useBrowser({
+    'pinned.png': PINNED,
+    'ruler.png': ruler(29),
+    'twelve.png': ruler(80),
+    'lazy.png': lazy(INLINE_PHOTO, INLINE_PHOTO),
+    'revealed.png': revealing(''),
+    'unrolled.png': shell(''),
+    'moving.png': moving(),
+    'form.png': form('#ddd'),
+    'lettered.png': lettered(`data:font/ttf;base64,${FONT.toString('base64')}`),
+    'menu.png': menu('#trigger'),
+  });
+
+  test("pinned parts show once, `vh` keeps its size and no scrollbar shows: every pixel is the screenshot's", async (t) => {
+    const { page, panel } = await open(t, { '/': PINNED });
+    await setViewportHeight(page, HEIGHT);
+    assert.ok(await page.evaluate(() => innerWidth > document.documentElement.clientWidth), 'a scrollbar takes room');
+    await panel.press('Settings');
+    await panel.fill('Page width (px)', String(WIDTH));
+    await panel.run('Save page as baseline');
+    const saved = readMockupFile(readFileSync(await panel.download('Mockups', 'Export saved mockups'), 'utf8'));
+    const captured = file('captured.png', Buffer.from(saved[0]?.picture.split(',')[1] ?? '', 'base64'));
+    const { stdout } = await pixelblame(['diff', captured, mockup('pinned.png'), '--threshold', '0', '--json']);
+    assert.deepEqual(JSON.parse(stdout).regions, []);
+    await panel.run('Compare');
+    assert.equal((await panel.report()).verdict, 'match');
+  });
+
+  for (const zoom of [1.1, 1.25, 1.6]) {
+    test(`at ${Math.round(zoom * 100)}% zoom each row shows once, and the outline is within a pixel`, async (t) => {
+      const visit = await open(t, { '/': ruler(29, WRONG_BOX) });
+      const { page, panel } = visit;
+      await panel.view.evaluate((zoom) => chrome.tabs.setZoom(zoom), zoom);
+      await page.waitForFunction((zoom) => Math.abs(devicePixelRatio - zoom) < 0.01, {}, zoom);
+      const found = await condition(page);
+      await panel.upload(mockup('ruler.png'));
+      assert.deepEqual(await blamed(visit), ['#last']);
+      assert.deepEqual(await condition(page), found);
+      const [outline] =
+        (await until(async () => (await drawn(page, '.outline')).length > 0 && drawn(page, '.outline'))) || [];
+      const { x, y } = await page.$eval('#last', (element) => element.getBoundingClientRect().toJSON());
+      assert.ok(outline && Math.abs(outline.x - x) <= 1 && Math.abs(outline.y - y) <= 1);
+      await panel.view.evaluate(() => chrome.tabs.setZoom(0));
+    });
+  }
+
+  test('a slow lazy image is captured, and one that never answers is named', async (t) => {
+    const { panel } = await open(t, {
+      '/': lazy('loading="lazy" src="/slow"', 'loading="lazy" src="/never"'),
+      '/slow': delayed(800, 'image/svg+xml', PHOTO),
+      '/never': () => undefined,
+    });
+    await panel.upload(mockup('lazy.png'));
+    const { findings, unchecked } = await panel.report();
+    assert.deepEqual(findings, []);
+    assert.deepEqual(
+      unchecked.map(({ selector, reason }) => [selector, reason]),
+      [['#dead', 'not-loaded']],
+    );
+    assert.match(await panel.text('.verdict'), /1 part not checked#dead did not load/);
+  });
+
+  test('content that is revealed on scroll is captured as a visitor sees it', async (t) => {
+    const visit = await open(t, { '/': revealing('div:not(.seen) { opacity: 0 }') });
+    await visit.panel.upload(mockup('revealed.png'));
+    assert.deepEqual(await blamed(visit), []);
+  });
+
+  test('a fault deep in an inner scroller is found, and its scroll position is kept', async (t) => {
+    const visit = await open(t, { '/': shell(SCROLLING_MAIN + WRONG_BOX) });
+    await visit.page.$eval('main', (main) => main.scrollTo(0, 345));
+    await visit.panel.upload(mockup('unrolled.png'));
+    assert.deepEqual(await blamed(visit), ['#last']);
+    assert.equal(await visit.page.$eval('main', (main) => main.scrollTop), 345);
+  });
+
+  test('twelve screens make one run with progress, through a double click and a stopped service worker', async (t) => {
+    const visit = await open(t, { '/': ruler(80, WRONG_BOX) });
+    const { page, panel } = visit;
+    await panel.choose(mockup('twelve.png'));
+    await page.waitForSelector('pixelblame-marker');
+    await panel.run('Cancel');
+    await panel.finish(async () => {
+      await (await panel.find('.mockup .primary')).evaluate((button) =>
+        [0, 1].map(() => (button as HTMLElement).click()),
+      );
+      await panel.find('.progress ::-p-text(3 of)');
+      const worker = await chromium().browser.waitForTarget((target) => target.type() === 'service_worker');
+      await (await worker.worker())?.close();
+    });
+    assert.deepEqual(await blamed(visit), ['#last']);
+    assert.deepEqual(await panel.texts('.progress, .changes'), [], 'no second run follows');
+  });
+
+  test('what moves is labelled, gives the same findings five times, and goes on moving', async (t) => {
+    const { page, panel } = await open(t, { '/': moving(WRONG_BOX) });
+    await page.waitForFunction('!film.paused && film.currentTime > 0');
+    const found = await condition(page);
+    for (let run = 0; run < 5; run++) {
+      await (run === 0 ? panel.upload(mockup('moving.png')) : panel.run('Compare again'));
+      const { findings, unchecked } = await panel.report();
+      assert.deepEqual(
+        findings.map(({ suspects }) => suspects[0]?.selector),
+        ['#last'],
+      );
+      assert.equal(unchecked.filter(({ reason }) => reason === 'moving').length, 4);
+    }
+    assert.deepEqual(await condition(page), found);
+    assert.deepEqual(await page.evaluate('[film.paused, smil.animationsPaused()]'), [false, false]);
+  });
+
+  test('a caret is ignored, a 1 px divider beside it is not, and focus is kept', async (t) => {
+    const visit = await open(t, { '/': form('#c33') });
+    // Keeps the caret blinking while the panel has the keyboard.
+    await (await visit.page.createCDPSession()).send('Emulation.setFocusEmulationEnabled', { enabled: true });
+    await visit.page.focus('#name');
+    await visit.panel.upload(mockup('form.png'));
+    assert.deepEqual(await blamed(visit), ['#divider']);
+    assert.equal(await visit.page.evaluate(() => document.activeElement?.id), 'name');
+  });
+
+  test('a late font is waited for', async (t) => {
+    const visit = await open(t, { '/': lettered('/font'), '/font': delayed(4000, 'font/ttf', FONT) });
+    await visit.panel.upload(mockup('lettered.png'));
+    assert.deepEqual(await blamed(visit), []);
+  });
+
+  test('a font that fails is one finding', async (t) => {
+    const { panel } = await open(t, { '/': lettered('/missing') });
+    await panel.upload(mockup('lettered.png'));
+    assert.deepEqual(
+      (await panel.report()).findings.map(({ kind }) => kind),
+      ['font-failed'],
+    );
+  });
+
+  test('after the delay a hover menu is compared open, and nothing else is captured hovered', async (t) => {
+    const visit = await open(t, { '/': menu('#trigger:hover') });
+    await visit.panel.upload(mockup('menu.png'));
+    assert.notDeepEqual(await blamed(visit), []);
+    await visit.panel.finish(async () => {
+      await visit.panel.press('Compare in 5 seconds');
+      await visit.page.hover('#trigger');
+    });
+    assert.deepEqual(await blamed(visit), []);
+  });
+});
+
+describe('with a phone mockup', () => {
+  const { open } = useBrowser({ 'phone.png': ruler(20) }, [], 390);
+
+  test('an emulated 3x device on a 1x screen is captured without gaps', async (t) => {
+    const visit = await open(t, { '/': ruler(20, WRONG_BOX) });
+    await visit.page.setViewport({ width: 390, height: 844, deviceScaleFactor: 3 });
+    await steadyViewport(visit.page);
+    await visit.panel.upload(mockup('phone.png'));
+    assert.deepEqual(await blamed(visit), ['#last']);
+  });
+
+  test('an emulated device of another width is named', async (t) => {
+    const { page, panel } = await open(t, { '/': ruler(20) });
+    await page.setViewport({ width: 430, height: 844 });
+    await panel.upload(mockup('phone.png'));
+    assert.match(await panel.text('.verdict'), /device toolbar holds the page at 430 px/);
+  });
+
+  test('a width below the narrowest window is reached by zoom, which is named and undone', async (t) => {
+    const visit = await open(t, { '/': ruler(20, WRONG_BOX) });
+    const found = await condition(visit.page);
+    await visit.panel.upload(mockup('phone.png'));
+    const { viewport, notes } = await visit.panel.report();
+    assert.equal(viewport.width, 390);
+    assert.match(notes.join(), /zoomed to 200%/);
+    assert.deepEqual(await blamed(visit), ['#last']);
+    assert.deepEqual(await condition(visit.page), found);
+  });
+});
+
+describe('on a 2x display', () => {
+  const { open } = useBrowser({ 'long.png': ruler(199) }, ['--screen-info={3840x2400 devicePixelRatio=2}'], 800);
+
+  test('a fault in the last row of 20,000 px is found', async (t) => {
+    const visit = await open(t, { '/': ruler(199, WRONG_BOX) });
+    assert.equal(await visit.page.evaluate(() => devicePixelRatio), 2);
+    await setViewportHeight(visit.page, 1000);
+    await visit.panel.upload(mockup('long.png'));
+    assert.deepEqual(await blamed(visit), ['#last']);
+  });
+});
+
+describe('on a small 1.25x display with a P3 profile', () => {
+  const display = ['--screen-info={1600x1000 devicePixelRatio=1.25}', '--force-color-profile=display-p3-d65'];
+  const { open } = useBrowser({ 'wide.png': ruler(20) }, display, 1440);
+
+  test('a mockup wider than the screen matches', async (t) => {
+    const { page, panel } = await open(t, { '/': ruler(20) });
+    const found = await condition(page);
+    await panel.upload(mockup('wide.png'));
+    assert.deepEqual(await condition(page), found);
+    const { viewport, findings } = await panel.report();
+    assert.deepEqual([Math.round(viewport.width), findings], [1440, []]);
+  });
+});

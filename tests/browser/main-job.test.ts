@@ -1,0 +1,135 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import type { ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import type { Page } from 'puppeteer-core';
+import { EXTENSION } from '../../scripts/extension.ts';
+import { openDevTools } from './devtools.ts';
+import { drawn, until } from './harness.ts';
+import { backgroundOf, condition, hasOwnElements, mockup, shop, useBrowser, WIDTH, WRONG_BUTTON } from './pages.ts';
+
+const { open, chromium } = useBrowser({ 'shop.png': shop() });
+const [RIGHT, WRONG] = ['rgb(36, 86, 214)', 'rgb(214, 47, 36)'];
+
+async function liesOn(page: Page, drawing: string, selector: string): Promise<boolean> {
+  const [box] = await drawn(page, drawing);
+  const element = await page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+  return (['x', 'y', 'width', 'height'] as const).every((side) => box && Math.abs(box[side] - element[side]) <= 1);
+}
+
+test('asks for no host permission and no debugger', () => {
+  const manifest = JSON.parse(readFileSync(join(EXTENSION, 'manifest.json'), 'utf8'));
+  assert.deepEqual(manifest.permissions, ['activeTab', 'scripting', 'sidePanel', 'offscreen', 'unlimitedStorage']);
+  assert.deepEqual([manifest.host_permissions, manifest.content_scripts], [undefined, undefined]);
+});
+
+for (const policy of ['', "script-src 'self'"]) {
+  test(`ranks, highlights and selects the planted element${policy && ` under ${policy}`}`, async (t) => {
+    const headers = { 'content-type': 'text/html', 'content-security-policy': policy };
+    const { page, panel } = await open(t, {
+      '/': (response: ServerResponse) => response.writeHead(200, headers).end(shop(WRONG_BUTTON)),
+    });
+    await page.evaluate(() => scrollTo(0, 123));
+    const found = await condition(page);
+    assert.ok((await page.evaluate(() => innerWidth)) < WIDTH, 'the panel narrows the page');
+
+    await panel.upload(mockup('shop.png'));
+    const report = await panel.report();
+    assert.equal(report.viewport.width, WIDTH);
+    assert.equal(report.findings.length, 1);
+    assert.equal(report.suspects[0]?.selector, '#buy');
+    assert.deepEqual(await condition(page), found);
+    await panel.find('.finding img[alt=Mockup]');
+    await panel.find('.finding img[alt=Page]');
+
+    await (await panel.find('.suspect')).click();
+    await until(() => liesOn(page, '.highlight', '#buy'));
+    assert.ok(await liesOn(page, '.outline', '#buy'), 'the outline follows its element to the narrower layout');
+    assert.ok(await page.$eval('#buy', (button) => button.getBoundingClientRect().bottom < innerHeight));
+
+    const devtools = await openDevTools(page);
+    await (await (await devtools.showPanel()).find('.suspect')).click();
+    assert.equal(await until(async () => (await devtools.selectedId()) === 'buy'), true);
+    const sidebar = await devtools.showSidebar();
+    await sidebar.find('.selected img[alt=Mockup]');
+    assert.equal(await sidebar.text('.finding h3'), '#buy');
+  });
+}
+
+test('a right page matches, and nothing is drawn on it', async (t) => {
+  const { page, panel } = await open(t, { '/': shop() });
+  await panel.upload(mockup('shop.png'));
+  assert.equal(await panel.text('.verdict h2'), 'The page matches');
+  assert.equal(await hasOwnElements(page), false);
+});
+
+test('a fix is tried, previewed and undone, and no preview outlives the panel', async (t) => {
+  const { page, panel } = await open(t, { '/': shop(WRONG_BUTTON) });
+  const found = await condition(page);
+  await panel.upload(mockup('shop.png'));
+  await panel.run('Try fixes');
+  assert.equal(await panel.text('.fix .tag'), 'Verified');
+  assert.deepEqual(await condition(page), found);
+  assert.equal(await backgroundOf(page, '#buy'), WRONG);
+  assert.match(
+    (await panel.copied('Copy as CSS'))['text/plain'] ?? '',
+    /verified \*\/\n#buy \{\n {2}background-color: #2456d6;/,
+  );
+
+  const shows = (color: string): Promise<boolean> => until(async () => (await backgroundOf(page, '#buy')) === color);
+  await panel.press('Preview');
+  await shows(RIGHT);
+  await panel.press('Undo');
+  await shows(WRONG);
+  assert.deepEqual(await condition(page), found);
+
+  await panel.press('Preview');
+  await shows(RIGHT);
+  await panel.close();
+  await shows(WRONG);
+  await until(async () => !(await hasOwnElements(page)));
+});
+
+test('no part of the extension makes a network request', async (t) => {
+  const served: string[] = [];
+  const { page, panel, origin } = await open(t, { '/': shop(WRONG_BUTTON) });
+  page.on('request', (request) => served.push(request.url()));
+  const parts = chromium()
+    .browser.targets()
+    .filter((target) => target.url().startsWith('chrome-extension:'));
+  assert.deepEqual(parts.map((part) => new URL(part.url()).pathname).sort(), [
+    '/background.js',
+    '/offscreen.html',
+    '/panel.html',
+  ]);
+  const requested: string[] = [];
+  for (const part of parts) {
+    const session = await part.createCDPSession();
+    t.after(() => session.detach().catch(() => undefined));
+    session.on('Network.requestWillBeSent', ({ request }) => requested.push(request.url));
+    await session.send('Network.enable');
+  }
+
+  await panel.upload(mockup('shop.png'));
+  await panel.run('Try fixes');
+  await panel.download('Export', 'HTML');
+  assert.ok(
+    requested.some((url) => url.endsWith('/engine-worker.js')),
+    'requests are seen',
+  );
+  assert.deepEqual(
+    [...requested, ...served].filter((url) => !/^(chrome-extension|data|blob):/.test(url)),
+    [],
+  );
+  // Its workers are under the same policy, which the browser enforces.
+  const fetched = await panel.view.evaluate(
+    (url) =>
+      fetch(url, { mode: 'no-cors' }).then(
+        () => true,
+        () => false,
+      ),
+    origin,
+  );
+  assert.equal(fetched, false);
+});
