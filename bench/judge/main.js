@@ -10,7 +10,7 @@ import { serve } from './site.js';
 import { runTool } from './tool.js';
 
 const USAGE = `usage: npm run judge -- [--tool '<command>'] [--pages pages.json] [--seed N] [--cases N] [--suite NAME[,NAME]]
-           [--fix] [--keep DIR] [--min top1=0.8,export.top5=0.9] [--max falseAlarms=0.02]
+           [--fix] [--method websee] [--keep DIR] [--min top1=0.8,export.top5=0.9] [--max falseAlarms=0.02]
        npm run judge -- --serve <case id> [--pages pages.json]
 suites:  ${Object.keys(SUITES).join(' ')}
 metrics: ${METRICS.join(' ')}`;
@@ -105,6 +105,7 @@ try {
       cases: { type: 'string', default: '48' },
       suite: { type: 'string', default: DEFAULT_SUITES.join() },
       fix: { type: 'boolean', default: false },
+      method: { type: 'string' },
       keep: { type: 'string' },
       min: { type: 'string', multiple: true, default: [] },
       max: { type: 'string', multiple: true, default: [] },

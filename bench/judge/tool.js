@@ -72,7 +72,7 @@ function answerOf({ stdout, status, timedOut }) {
   return { verdict, suspects, fixes };
 }
 
-export async function runTool(command, testCase, { fix }) {
+export async function runTool(command, testCase, { fix, method }) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'mockup-'));
   const server = await serve(testCase.subject.site, brokenFiles(testCase));
   try {
@@ -86,6 +86,7 @@ export async function runTool(command, testCase, { fix }) {
       `${VIEWPORT.width}x${VIEWPORT.height}`,
       '--json',
       ...(fix ? ['--fix'] : []),
+      ...(method ? ['--method', method] : []),
     ];
     const run = await execute(command, args);
     return { ...run, ...answerOf(run) };
