@@ -14,12 +14,12 @@ pub async fn stage(host: &mut impl Host, mockup: Picture, options: &CompareOptio
     let (width, height) = ((mockup.width() as f32 / scale) as i32, (mockup.height() as f32 / scale) as i32);
     host.progress(Stage::Preparing);
     let conditions = host.prepare(Some(width as u32)).await?;
-    let Sighting { snapshot, page, conditions } = Sighting::take(host, conditions).await?;
+    let sighting = Sighting::take(host, conditions).await?;
     let mockup = resize(&mockup, width, height, Filter::Area);
     let fit = Fit {
         scale,
         offset: CssPoint::default(),
         size: CssSize { width: width as f32, height: height as f32 },
     };
-    Ok(Scene { snapshot, page, conditions, covered: mockup.bounds(), mockup, fit, is_component: false })
+    Ok(Scene { sighting, covered: mockup.bounds(), mockup, fit, scope: None })
 }

@@ -1,15 +1,32 @@
 //! From a mockup and a live page to the elements at fault.
 
+mod blame;
 pub mod cause;
+mod content;
+mod explain;
 mod fit;
+mod fix;
+mod length;
+mod matching;
+mod paint;
+mod painters;
+mod placement;
 mod report;
 mod scene;
+mod side;
 mod special;
+mod statistics;
+mod stylebook;
+mod tree;
 pub mod websee;
+
+thread_local! { pub static TRACE: std::cell::RefCell<String> = Default::default(); }
+macro_rules! trace { ($($t:tt)*) => { crate::compare::TRACE.with_borrow_mut(|t| { *t += &format!($($t)*); t.push('\n') }) } }
+pub(crate) use trace;
 
 use crate::Result;
 use crate::host::Host;
-use crate::protocol::{CompareOptions, CssRect, ProbeRequest, Report, Stage};
+use crate::protocol::{CompareOptions, CssRect, Method, ProbeRequest, Report, Stage};
 use crate::raster::{Offset, Picture, PixelRect};
 
 pub struct Comparison {
@@ -23,10 +40,11 @@ pub struct Comparison {
 /// Compares the host's page with a mockup. No patch outlives the call.
 pub async fn compare(host: &mut impl Host, mockup: Picture, options: &CompareOptions) -> Result<Comparison> {
     let comparison = run(host, mockup, options).await;
-    if comparison.is_ok() {
-        host.ask::<()>(ProbeRequest::SetPatches { patches: Vec::new() }).await?;
+    let undone = host.ask::<()>(ProbeRequest::SetPatches { patches: Vec::new() });
+    match comparison {
+        Ok(comparison) => undone.await.map(|()| comparison),
+        Err(failure) => Err(failure),
     }
-    comparison
 }
 
 async fn run(host: &mut impl Host, mockup: Picture, options: &CompareOptions) -> Result<Comparison> {
@@ -37,12 +55,20 @@ async fn run(host: &mut impl Host, mockup: Picture, options: &CompareOptions) ->
     scene.demand_enough_checked()?;
 
     host.progress(Stage::Comparing);
-    let mut causes = websee::analyse(&scene.page, &scene.mockup, &scene.snapshot, &scene.excluded(), options.perception);
-    let placements = Vec::new();
-    causes.extend(special::check_dynamic_text(host, &regions, &scene, options).await?);
+    let mut blame = match options.method {
+        Method::Default => blame::analyse(host, &scene, options).await?,
+        Method::Websee => {
+            let causes = websee::analyse(&scene.page, &scene.mockup, &scene.snapshot, &scene.excluded(), options.perception);
+            blame::Blame { causes, ..Default::default() }
+        }
+    };
+    if options.fix {
+        fix::verify(host, &mut scene, &mut blame, options).await?;
+    }
+    blame.causes.extend(special::check_dynamic_text(host, &regions, &scene, options).await?);
 
-    let report = report::write(host, &scene, causes, options).await?;
-    Ok(Comparison { report, page: scene.page, mockup: scene.mockup, placements })
+    let report = report::write(host, &scene, blame.causes, options).await?;
+    Ok(Comparison { report, page: scene.sighting.page, mockup: scene.mockup, placements: blame.placements })
 }
 
 impl Comparison {

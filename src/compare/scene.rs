@@ -21,23 +21,28 @@ pub struct Sighting {
 }
 
 pub struct Scene {
-    pub snapshot: Snapshot,
-    pub page: Picture,
-    pub conditions: Conditions,
+    pub sighting: Sighting,
     /// Opaque and as wide as the page; outside `covered` it repeats the page.
     pub mockup: Picture,
     /// The part that the mockup has something to say about.
     pub covered: PixelRect,
     pub fit: Fit,
-    /// Whether the mockup shows one part of the page rather than the page from its top.
-    pub is_component: bool,
+    /// The same, where that is one part of the page rather than the page from its top.
+    pub scope: Option<PixelRect>,
+}
+
+impl std::ops::Deref for Scene {
+    type Target = Sighting;
+
+    fn deref(&self) -> &Sighting {
+        &self.sighting
+    }
 }
 
 impl Sighting {
     pub async fn take(host: &mut impl Host, mut conditions: Conditions) -> Result<Self> {
         let snapshot: Snapshot = host.ask(ProbeRequest::Snapshot).await?;
-        let area =
-            PixelRect::new(0, 0, snapshot.page.width.ceil() as i32, snapshot.page.height.ceil() as i32);
+        let area = whole_page(&snapshot);
         if area.area() as u64 > MAX_PIXELS || snapshot.nodes.len() > MAX_ELEMENTS {
             let message = format!(
                 "The page is {} by {} px with {} elements; the limits are {} million pixels and {MAX_ELEMENTS} \
@@ -57,6 +62,17 @@ impl Sighting {
         host.progress(Stage::Capturing);
         Ok(Self { page: capture(host, area).await?, snapshot, conditions })
     }
+
+    /// The page under the patches that it now has.
+    pub async fn retake(host: &mut impl Host, earlier: &Self) -> Result<Self> {
+        let snapshot: Snapshot = host.ask(ProbeRequest::Resnapshot).await?;
+        let page = capture(host, whole_page(&snapshot)).await?;
+        Ok(Self { snapshot, page, conditions: earlier.conditions.clone() })
+    }
+}
+
+fn whole_page(snapshot: &Snapshot) -> PixelRect {
+    PixelRect::new(0, 0, snapshot.page.width.ceil() as i32, snapshot.page.height.ceil() as i32)
 }
 
 /// A picture of `area`, stitched from the host's tiles.

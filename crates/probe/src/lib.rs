@@ -17,7 +17,7 @@ mod walk;
 use cascade::Cascade;
 use page::Page;
 use patches::Patcher;
-use pixelblame_protocol::{NodeId, Patch, ProbeRequest, Reflow};
+use pixelblame_protocol::{NodeId, Patch, ProbeRequest, Reflow, Snapshot};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -28,6 +28,8 @@ type Result<T> = std::result::Result<T, JsValue>;
 pub struct Probe {
     shadow_root_of: js_sys::Function,
     page: Page,
+    /// The page as it was before a `Resnapshot`.
+    unpatched: Option<Page>,
     cascade: Cascade,
     patcher: Patcher,
 }
@@ -39,7 +41,7 @@ impl Probe {
     pub fn new(shadow_root_of: js_sys::Function) -> Self {
         Self {
             shadow_root_of,
-            page: Page::default(),
+            page: Page::default(), unpatched: None,
             cascade: Cascade::default(),
             patcher: Patcher::default(),
         }
@@ -48,9 +50,12 @@ impl Probe {
     pub fn ask(&mut self, request: JsValue) -> Result<JsValue> {
         match serde_wasm_bindgen::from_value(request)? {
             ProbeRequest::Snapshot => {
-                let (page, snapshot) = walk::read(&self.shadow_root_of)?;
-                self.page = page;
-                self.cascade = Cascade::default();
+                self.unpatched = None;
+                answer(&self.read()?.1)
+            }
+            ProbeRequest::Resnapshot => {
+                let (previous, snapshot) = self.read()?;
+                self.unpatched.get_or_insert(previous);
                 answer(&snapshot)
             }
             ProbeRequest::Select { query } => answer(&self.page.select(&query)),
@@ -67,7 +72,10 @@ impl Probe {
             }
             ProbeRequest::Measure { patches, redraw } => answer(&self.measure(&patches, &redraw)?),
             ProbeRequest::SetPatches { patches } => {
-                self.patcher.keep(&self.page, patches)?;
+                if let Some(unpatched) = self.unpatched.take_if(|_| patches.is_empty()) {
+                    self.page = unpatched;
+                }
+                self.patcher.keep(self.unpatched.as_ref().unwrap_or(&self.page), patches)?;
                 Ok(JsValue::NULL)
             }
         }
@@ -79,8 +87,17 @@ impl Probe {
 }
 
 impl Probe {
+    /// Takes a snapshot, and returns the page that it replaces.
+    fn read(&mut self) -> Result<(Page, Snapshot)> {
+        let (page, snapshot) = walk::read(&self.shadow_root_of)?;
+        if !self.patcher.is_patching() {
+            self.cascade = Cascade::default();
+        }
+        Ok((std::mem::replace(&mut self.page, page), snapshot))
+    }
+
     fn measure(&mut self, patches: &[Patch], redraw: &[u32]) -> Result<Reflow> {
-        self.patcher.briefly(&self.page, patches, || reflow::read(&self.page, redraw))
+        self.patcher.briefly(&self.page, patches, || reflow::read(&self.page, patches, redraw))
     }
 }
 

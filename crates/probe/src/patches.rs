@@ -16,7 +16,14 @@ const NO_TRANSITIONS: &str = "*, ::before, ::after { transition: none !important
 #[derive(Default)]
 pub struct Patcher {
     roots: Vec<PatchedRoot>,
-    kept: Vec<Patch>,
+    kept: Vec<Rooted>,
+}
+
+/// A patch with the root that its selector holds in, which outlasts the snapshot that named its node.
+type Rooted = (Node, Patch);
+
+fn rooted(page: &Page, patches: &[Patch]) -> Result<Vec<Rooted>> {
+    patches.iter().map(|patch| Ok((page.element(patch.node)?.get_root_node(), patch.clone()))).collect()
 }
 
 /// A document or shadow root, with our two sheets adopted.
@@ -27,8 +34,13 @@ struct PatchedRoot {
 }
 
 impl Patcher {
+    pub fn is_patching(&self) -> bool {
+        !self.kept.is_empty()
+    }
+
     pub fn keep(&mut self, page: &Page, patches: Vec<Patch>) -> Result<()> {
-        self.write(page, &patches)?;
+        let patches = rooted(page, &patches)?;
+        self.write(&patches)?;
         if patches.is_empty() && !self.roots.is_empty() {
             // Styles must settle while transitions are still off.
             restore_state(page, true)?;
@@ -44,18 +56,18 @@ impl Patcher {
         patches: &[Patch],
         read: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let result = self.write(page, patches).and_then(|()| read());
-        self.write(page, &self.kept.clone())?;
+        let result = self.write(&[self.kept.clone(), rooted(page, patches)?].concat()).and_then(|()| read());
+        self.write(&self.kept.clone())?;
         restore_state(page, patches.iter().any(|patch| patch.value == "none"))?;
         result
     }
 
-    fn write(&mut self, page: &Page, patches: &[Patch]) -> Result<()> {
+    fn write(&mut self, patches: &[Rooted]) -> Result<()> {
         for root in &self.roots {
             root.patches.replace_sync("")?;
         }
-        for patch in patches {
-            let sheet = self.sheet_for(page.element(patch.node)?.get_root_node())?;
+        for (root, patch) in patches {
+            let sheet = self.sheet_for(root.clone())?;
             let rules = sheet.css_rules()?;
             let index = sheet.insert_rule_with_index(":not(*) {}", rules.length())?;
             let rule: CssStyleRule = rules.item(index).ok_or("the rule was not added")?.unchecked_into();

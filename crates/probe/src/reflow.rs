@@ -3,9 +3,10 @@
 use crate::Result;
 use crate::page::{self, Frame, LiveText, Page};
 use crate::paint::draw_word;
-use pixelblame_protocol::{CssRect, Reflow, Sprite};
+use crate::selector::split_pseudo;
+use pixelblame_protocol::{CssRect, Patch, Pseudo, Reflow, Sprite};
 
-pub fn read(page: &Page, redraw: &[u32]) -> Result<Reflow> {
+pub fn read(page: &Page, patches: &[Patch], redraw: &[u32]) -> Result<Reflow> {
     let mut reflow = Reflow { height: page::page_size()?.height, ..Reflow::default() };
     let scroll = page::scroll_origin()?;
     let origin = |frame: Option<Frame>, rects: &[CssRect]| {
@@ -37,6 +38,11 @@ pub fn read(page: &Page, redraw: &[u32]) -> Result<Reflow> {
         }
     }
 
+    for patch in patches {
+        let pseudo = split_pseudo(&patch.selector).1.map_or("", Pseudo::selector);
+        let style = page::computed_style(page.element(patch.node)?, pseudo)?;
+        reflow.values.push(page::value_of(&style, &patch.property));
+    }
     for &index in redraw {
         let Some((word, &rect)) = page.words.get(index as usize).zip(words.get(index as usize)) else {
             continue;

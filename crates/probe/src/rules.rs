@@ -1,6 +1,6 @@
 //! The style rules that are in force, indexed by what they can match.
 
-use crate::page::{value_of, window};
+use crate::page::{query, value_of, window};
 use crate::selector::{self, Specificity};
 use pixelblame_protocol::Pseudo;
 use std::cell::OnceCell;
@@ -28,6 +28,7 @@ pub struct Rule {
     pub stylesheet: Option<String>,
     pub style: CssStyleDeclaration,
     declarations: OnceCell<Declarations>,
+    shared: OnceCell<bool>,
 }
 
 /// By longhand: the value, and whether it is important.
@@ -44,6 +45,12 @@ pub fn declarations(style: &CssStyleDeclaration) -> Declarations {
 impl Rule {
     pub fn declarations(&self) -> &Declarations {
         self.declarations.get_or_init(|| declarations(&self.style))
+    }
+
+    /// Whether it matches more than `element`.
+    pub fn is_shared(&self, element: &Element, pseudo: Option<Pseudo>) -> bool {
+        let matches = || query(&element.get_root_node(), &self.selectors_for(pseudo).collect::<Vec<_>>().join(","));
+        *self.shared.get_or_init(|| matches().is_some_and(|found| found.length() > 1))
     }
 
     /// The parts of its selector list that style elements, or the given generated box of theirs.
@@ -149,6 +156,7 @@ impl Rules {
             stylesheet: place.stylesheet.clone(),
             style: rule.style(),
             declarations: OnceCell::new(),
+            shared: OnceCell::new(),
         });
         let nested = rule.unchecked_ref::<CssGroupingRule>().css_rules();
         self.add_list(&nested, Place { parent: Some(&selectors), ..place });

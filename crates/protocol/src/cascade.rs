@@ -51,6 +51,8 @@ boundary! {
         pub value: Option<String>,
         /// The rule's index in the probe; none for a `style` attribute.
         pub rule: Option<u32>,
+        /// Whether the rule matches other elements too.
+        pub shared: bool,
     }
 
     /// The elements that take a property from one rule.

@@ -5,6 +5,9 @@ boundary! {
     pub enum ProbeRequest {
         /// Answered by a `Snapshot`.
         Snapshot,
+        /// A snapshot of the patched page, which the other requests then speak of until the patches are
+        /// taken off.
+        Resnapshot,
         /// Answered by the `NodeId`s that a CSS selector or an XPath names.
         Select { query: String },
         /// Answered by one `Identity` per node.
@@ -13,7 +16,7 @@ boundary! {
         Inspect { subjects: Vec<Subject>, properties: Vec<String> },
         /// Answered by a `Scope`.
         Scope { subject: Subject, rule: u32, property: String },
-        /// Applies the patches, reads the layout and takes them off again before anything is painted.
+        /// Adds the patches, reads the layout and takes them off again before anything is painted.
         /// Answered by a `Reflow`, with a sprite for each word in `redraw`.
         Measure { patches: Vec<Patch>, redraw: Vec<u32> },
         /// Replaces the patches that stay on the page, so an empty list undoes everything.

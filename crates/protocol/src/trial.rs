@@ -21,6 +21,8 @@ boundary! {
         /// The same for words.
         pub words: Vec<f32>,
         pub sprites: Vec<Sprite>,
+        /// The computed value of each patch's property on its node.
+        pub values: Vec<String>,
         /// The page's height.
         pub height: f32,
     }

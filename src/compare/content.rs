@@ -1,0 +1,67 @@
+//! Words and pictures that differ in what they say or show, which no style explains.
+
+use super::cause::Cause;
+use super::explain::breaks::Break;
+use super::explain::clues::Clue;
+use super::explain::verdicts::distinct;
+use super::matching::Matcher;
+use super::paint::residual::Residual;
+use super::paint::spelling::is_misspelt;
+use super::placement::Placement;
+use super::side::Axis;
+use crate::protocol::{Content, FindingKind, NodeId};
+use crate::raster::PixelRect;
+use std::collections::BTreeMap;
+
+/// One cause for each element with words or a mark that the mockup lacks. Their place is cleared from `residual`.
+pub fn causes(matcher: &Matcher, placement: &Placement, lost: &[Clue], residual: &mut Residual) -> Vec<Cause> {
+    let tree = &matcher.tree;
+    let mut areas: BTreeMap<NodeId, PixelRect> = lost.iter().map(|clue| (clue.node, clue.area)).collect();
+    for (piece, _) in placement.as_captured(matcher).filter(|(piece, spot)| is_misspelt(matcher, piece, spot)) {
+        areas.entry(piece.node).and_modify(|area| *area = area.union(piece.rect)).or_insert(piece.rect);
+    }
+
+    let mut causes: Vec<Cause> = Vec::new();
+    for (&node, &area) in &areas {
+        let target = area.moved(placement.shift(matcher, node));
+        let is_blank = matcher.mockup.range(target.grown(-1)).is_some_and(|(low, high)| high - low < 8);
+        // The outermost element of which nothing at all was found is the one that is surplus.
+        let surplus = tree.snapshot.lineage(node).take_while(|&outer| is_blank && !placement.anchored[outer as usize]).last();
+        let blamed = surplus.unwrap_or(node);
+        let (kind, remark) = match tree.snapshot.node(node).content {
+            _ if surplus.is_some() => (FindingKind::Extra, "is not in the mockup"),
+            _ if tree.has_words(node) => (FindingKind::Content, "has other words than the mockup"),
+            Content::Control => (FindingKind::Content, "shows other text than the mockup"),
+            _ => (FindingKind::Content, "shows another picture than the mockup"),
+        };
+        if causes.iter().all(|cause| cause.suspects[0] != blamed) {
+            let suspects = distinct([blamed].into_iter().chain(tree.snapshot.lineage(node).take(3)));
+            let importance = 0.62 + 0.02 * (area.area() as f32).ln().min(9.0);
+            causes.push(Cause { remark: remark.into(), ..Cause::new(kind, suspects, if surplus.is_some() { tree.rect(blamed) } else { area }, importance) });
+        }
+    }
+    for (node, area) in areas {
+        // Other words may be longer, and fill the line or the block that these are in.
+        let block = tree.snapshot.lineage(node).find(|&outer| !tree.has_words(node) || tree.snapshot.style(outer).display != "inline").unwrap_or(node);
+        let (line, target) = (area.moved(placement.shift(matcher, node)).grown(4), placement.rect(block).grown(4));
+        let words = PixelRect { top: line.top - line.height().min(32), bottom: line.bottom + line.height().min(64), ..target }.intersection(target);
+        residual.clear(tree.rect(node).grown(4), if tree.has_words(node) { words.union(line) } else { target });
+    }
+    causes
+}
+
+/// Whether the break is the room that something at `missing` in the mockup would take up.
+pub fn makes_room(matcher: &Matcher, placement: &Placement, found: &Break, missing: PixelRect) -> bool {
+    let here = placement.spots[found.piece].area;
+    let before = found.previous.map_or(here, |previous| placement.spots[previous].area);
+    let reach = found.delta.abs() * 2 + 24;
+    match found.axis {
+        Axis::Y => missing.top < here.bottom + reach && before.top.min(here.top) - reach < missing.bottom,
+        Axis::X => {
+            let tree = &matcher.tree;
+            let table = tree.snapshot.lineage(matcher.pieces[found.piece].node).find(|&outer| tree.snapshot.style(outer).display == "table");
+            let level = |area: PixelRect| area.top - 8 < missing.bottom && missing.top < area.bottom + 8;
+            level(here) || table.is_some_and(|table| placement.rect(table).intersects(missing))
+        }
+    }
+}

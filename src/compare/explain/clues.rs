@@ -1,0 +1,132 @@
+//! What is still wrong under a layout, gathered into things to explain.
+
+use super::breaks::{Break, Displacements};
+use super::standing::Standing;
+use crate::compare::matching::{Matcher, State};
+use crate::compare::paint::border;
+use crate::compare::side::{Axis, Side};
+use crate::protocol::NodeId;
+use crate::raster::PixelRect;
+use std::collections::BTreeMap;
+
+/// A mockup with this many small breaks of unlike sizes was drawn by hand, a little off everywhere.
+const JITTERY_BREAKS: usize = 16;
+/// Two or three spacings that are each a pixel or two off add up to this.
+const JITTER: i32 = 4;
+
+#[derive(Clone, Debug)]
+pub enum Symptom {
+    Shift(Break),
+    /// Words or a mark that the mockup does not have in this shape.
+    Unrecognised { pieces: Vec<usize> },
+    LostEdge(Side),
+    BorderWidth { side: Side, width: f32 },
+}
+
+#[derive(Clone, Debug)]
+pub struct Clue {
+    pub symptom: Symptom,
+    pub node: NodeId,
+    /// On the page.
+    pub area: PixelRect,
+    /// From 0 to 1: how likely it is to be next to a cause rather than a consequence.
+    pub weight: f32,
+}
+
+/// The largest break that is the mockup's own imprecision, or 0 if it is precise.
+pub fn jitter(displacements: &Displacements) -> i32 {
+    let small = || displacements.unexplained().filter(|found| found.unexplained.abs() <= JITTER);
+    // One wrong rule makes many breaks too, but of one or two sizes.
+    let mut sizes: Vec<_> = small().map(|found| (found.axis == Axis::X, found.unexplained)).collect();
+    sizes.sort_unstable();
+    sizes.dedup();
+    if small().count() >= JITTERY_BREAKS && sizes.len() >= 7 { JITTER } else { 0 }
+}
+
+pub fn gather(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
+    let jitter = matcher.jitter;
+    let mut clues = unrecognised(matcher, standing, jitter);
+    let lost: Vec<&Clue> = clues.iter().filter(|clue| clue.is_lost(standing)).collect();
+    let shifts = standing.displacements.breaks.iter().filter_map(|&found| {
+        let piece = &matcher.pieces[found.piece];
+        let size = if found.unexplained == 0 && jitter == 0 { found.delta } else { found.unexplained };
+        let mut weight = if found.unexplained == 0 { 0.7 } else { 1.0 };
+        if lost.iter().any(|clue| follows_from(matcher, &found, clue)) {
+            weight *= if jitter > 0 { 0.3 } else { 0.9 };
+        }
+        (size.abs() > jitter).then_some(Clue { symptom: Symptom::Shift(found), node: piece.node, area: piece.rect, weight })
+    });
+    let shifts: Vec<Clue> = shifts.collect();
+    clues.extend(shifts);
+
+    for (piece, spot) in matcher.pieces.iter().zip(&standing.spots) {
+        let Some(side) = piece.side() else { continue };
+        let (symptom, weight) = match spot.state {
+            State::Lost => (Symptom::LostEdge(side), 0.6),
+            State::Found => match border::width_in_mockup(matcher, piece, spot) {
+                Some(width) => (Symptom::BorderWidth { side, width }, 1.0),
+                None => continue,
+            },
+            State::Reshaped | State::Hidden => continue,
+        };
+        clues.push(Clue { symptom, node: piece.node, area: piece.rect, weight });
+    }
+    clues
+}
+
+fn unrecognised(matcher: &Matcher, standing: &Standing, jitter: i32) -> Vec<Clue> {
+    let mut by_node: BTreeMap<NodeId, Vec<usize>> = BTreeMap::new();
+    for (index, piece) in matcher.pieces.iter().enumerate() {
+        if piece.side().is_none() && matches!(standing.spots[index].state, State::Found | State::Lost) {
+            by_node.entry(piece.node).or_default().push(index);
+        }
+    }
+    let clue = |(node, all): (NodeId, Vec<usize>)| {
+        let pieces: Vec<usize> = all.iter().copied().filter(|&index| standing.spots[index].score < matcher.noise.good).collect();
+        // A poor likeness here and there is noise; a change of font shows in most words.
+        let widespread = pieces.len() * 2 >= all.len();
+        let any_lost = pieces.iter().any(|&index| !standing.spots[index].is_found());
+        let area = pieces.iter().map(|&index| matcher.pieces[index].rect).reduce(PixelRect::union)?;
+        // A hand-drawn mockup is full of placeholder copy.
+        let weight = if widespread && any_lost { 1.0 } else { 0.6 } * if jitter > 0 { 0.4 } else { 1.0 };
+        (widespread || any_lost).then_some(Clue { symptom: Symptom::Unrecognised { pieces }, node, area, weight })
+    };
+    by_node.into_iter().filter_map(clue).collect()
+}
+
+impl Clue {
+    pub fn is_lost(&self, standing: &Standing) -> bool {
+        matches!(&self.symptom, Symptom::Unrecognised { pieces } if pieces.iter().any(|&index| standing.spots[index].state == State::Lost))
+    }
+
+    /// Whether it shows that something is wrong, as opposed to only hinting where.
+    pub fn is_firm(&self, standing: &Standing) -> bool {
+        match &self.symptom {
+            Symptom::Shift(found) => found.unexplained != 0,
+            Symptom::Unrecognised { .. } => self.is_lost(standing),
+            Symptom::LostEdge(_) => true,
+            Symptom::BorderWidth { .. } => false,
+        }
+    }
+}
+
+/// Whether other words in `changed` would cause this break: along their line, in their table's
+/// columns, or by taking more or fewer lines.
+pub fn follows_from(matcher: &Matcher, found: &Break, changed: &Clue) -> bool {
+    let (tree, piece) = (&matcher.tree, &matcher.pieces[found.piece]);
+    let table = |node| tree.snapshot.lineage(node).find(|&outer| tree.snapshot.style(outer).display == "table");
+    let line = tree.snapshot.style(changed.node).font_size as i32;
+    let block = tree.snapshot.lineage(changed.node).find(|&outer| tree.snapshot.style(outer).display != "inline").unwrap_or(0);
+    let in_block = tree.contains(block, piece.node) && piece.word().is_some();
+    match found.axis {
+        Axis::X => {
+            let level = piece.rect.top < changed.area.bottom + line && changed.area.top - line < piece.rect.bottom;
+            in_block || level || table(changed.node).is_some_and(|table| tree.contains(table, piece.node))
+        }
+        Axis::Y => {
+            let from = found.previous.map_or(0, |previous| matcher.pieces[previous].rect.top.min(piece.rect.top));
+            let between = tree.rect(block).bottom + line > from && changed.area.top - line < piece.rect.bottom;
+            (in_block || between) && found.delta.abs() >= line
+        }
+    }
+}

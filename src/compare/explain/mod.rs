@@ -1,0 +1,16 @@
+//! Explains what is out of place or out of shape, by trying changes to the page's layout.
+
+mod agenda;
+mod alignment;
+pub mod breaks;
+pub mod clues;
+mod hypothesis;
+mod leads;
+mod plausibility;
+mod propose;
+pub mod search;
+pub mod standing;
+mod typography;
+pub mod verdicts;
+
+pub use hypothesis::reshapes_words;

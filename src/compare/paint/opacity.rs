@@ -1,0 +1,40 @@
+//! Colours that are all nearer to, or further from, the backdrop are one fault of opacity.
+
+use super::fill::surroundings;
+use super::{Blemish, Reading};
+use crate::compare::matching::Matcher;
+use crate::compare::statistics::median;
+use crate::protocol::NodeId;
+use std::collections::BTreeMap;
+
+/// Readings of text are rough, so an opacity this near 1 is taken to be 1.
+const NEARLY_OPAQUE: f32 = 0.88;
+
+pub fn gather(matcher: &Matcher, mut blemishes: Vec<Blemish>) -> Vec<Blemish> {
+    let tree = &matcher.tree;
+    let mut readings: BTreeMap<NodeId, Vec<f32>> = BTreeMap::new();
+    for blemish in &blemishes {
+        let faded = tree.snapshot.lineage(blemish.node).filter(|&node| tree.snapshot.style(node).opacity < 1.0);
+        // Where boxes that fade are nested, the faintest is the likeliest.
+        let faded = faded.min_by(|&a, &b| tree.snapshot.style(a).opacity.total_cmp(&tree.snapshot.style(b).opacity));
+        if let Some((node, opacity)) = faded.and_then(|node| Some((node, implied_opacity(matcher, node, blemish)?))) {
+            readings.entry(node).or_default().push(opacity);
+        }
+    }
+    blemishes.retain(|blemish| !readings.keys().any(|&faded| tree.contains(faded, blemish.node)));
+    blemishes.extend(readings.into_iter().filter_map(|(node, opacities)| {
+        let expected = median(opacities).map(|opacity| if opacity > NEARLY_OPAQUE { 1.0 } else { (opacity * 20.0).round() / 20.0 })?;
+        let reading = Reading::Length { actual: tree.snapshot.style(node).opacity, expected, error: 0.0 };
+        Some(Blemish { node, property: "opacity".into(), reading })
+    }));
+    blemishes
+}
+
+fn implied_opacity(matcher: &Matcher, faded: NodeId, blemish: &Blemish) -> Option<f32> {
+    let Reading::Color { seen, delta, error } = blemish.reading else { return None };
+    let backdrop = surroundings(&matcher.scene.page, matcher.tree.rect(faded).grown(1))?;
+    let growth = delta.in_units_of(seen - backdrop);
+    let opacity = matcher.tree.snapshot.style(faded).opacity * (1.0 + growth);
+    let stray = (delta - (seen - backdrop) * growth).peak();
+    (stray <= error + 0.3 * delta.peak() && (0.0..1.35).contains(&opacity)).then_some(opacity)
+}
