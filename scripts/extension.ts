@@ -32,6 +32,7 @@ const COPIES: Record<string, string> = {
   icons: 'extension/icons',
   'engine_bg.wasm': 'dist/wasm/engine_bg.wasm',
   'inference_bg.wasm': 'dist/wasm/inference_bg.wasm',
+  'glitch.onnx': 'models/glitch.onnx',
 };
 
 function pageHtml(name: string, styled: boolean): string {

@@ -10,7 +10,7 @@ import { type Inspected, type PageFindings, type Pointed, tieToPage } from './fi
 import { layMockup, type MockupOverlay } from './mockup-overlay.ts';
 import { pick } from './picker.ts';
 import { run } from './run.ts';
-import { settledWidth, viewport } from './viewport.ts';
+import { screenSpan, settledWidth, viewport } from './viewport.ts';
 
 export interface PageEvents {
   /** The user clicked a finding's number. */
@@ -48,7 +48,7 @@ const functions = {
   ...run,
   settledWidth,
   viewport,
-  measure: () => ({ url: location.href, width: innerWidth, screenWidth: screen.availWidth }),
+  measure: () => ({ url: location.href, width: innerWidth, screen: screenSpan() }),
 
   async ask(request: ProbeRequest): Promise<unknown> {
     probe = await probing;

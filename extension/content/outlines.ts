@@ -54,10 +54,12 @@ export function drawOutlines(findings: Outlined[], onChoose: (index: number) => 
     });
     if (!shade || !shaded) return;
     place(shade.box, shaded);
-    shade.caption.textContent = `${shade.label}  ${Math.round(shaded.width)} × ${Math.round(shaded.height)}`;
+    const bottom = shaded.y + shaded.height;
+    const away = shaded.y > innerHeight ? '↓' : bottom < 0 ? '↑' : undefined;
+    const size = `${Math.round(shaded.width)} × ${Math.round(shaded.height)}`;
+    shade.caption.textContent = away ? `${away} ${shade.label} · click to go there` : `${shade.label} · ${size}`;
     shade.caption.style.left = `${Math.max(2, shaded.x)}px`;
-    shade.caption.style.top = `${Math.min(shaded.y + shaded.height + 6, innerHeight - BADGE)}px`;
-    shade.caption.hidden = shaded.y > innerHeight;
+    shade.caption.style.top = `${Math.max(4, Math.min(bottom + 6, innerHeight - BADGE - 4))}px`;
   }
 
   const removed = new AbortController();

@@ -1,5 +1,5 @@
 // Lets the user mark a region on the page: a click picks an element, a drag draws a rectangle.
-import { viewportRect } from '../../js/page/tree.ts';
+import { OWN_TAG_PREFIX, viewportRect } from '../../js/page/tree.ts';
 import type { CssPoint, CssRect } from '../../js/runtime/generated/protocol.ts';
 import { add, createLayer, place } from './layer.ts';
 
@@ -24,9 +24,11 @@ export function pick(cancelled: AbortSignal): Promise<Element | CssRect | undefi
   const done = new AbortController();
   let start: CssPoint | undefined;
 
-  // The first element at any point is the picker itself.
   const target = (event: PointerEvent): Element | CssRect | undefined =>
-    dragged(start, pagePoint(event)) ?? document.elementsFromPoint(event.clientX, event.clientY)[1];
+    dragged(start, pagePoint(event)) ??
+    document
+      .elementsFromPoint(event.clientX, event.clientY)
+      .find(({ localName }) => !localName.startsWith(OWN_TAG_PREFIX));
 
   surface.onpointerdown = (event) => {
     start = pagePoint(event);

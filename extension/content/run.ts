@@ -3,6 +3,7 @@ import { bringToRest, type Rest } from '../../js/page/rest.ts';
 import { PixelblameError } from '../../js/runtime/failure.ts';
 import type { Conditions, CssPoint, CssRect } from '../../js/runtime/generated/protocol.ts';
 import { type Poser, startPosing } from './pose.ts';
+import { sizeLabelGone } from './viewport.ts';
 
 let rest: Promise<Rest> | undefined;
 let poser: Poser | undefined;
@@ -35,7 +36,8 @@ export const run = {
 
   async rest(): Promise<Conditions> {
     rest = bringToRest();
-    return (await rest).conditions;
+    const [{ conditions }] = await Promise.all([rest, sizeLabelGone()]);
+    return conditions;
   },
 
   pose(scroll: CssPoint, serial?: number): Promise<CssRect> {

@@ -1,4 +1,5 @@
 // Everything that can be asked of one tab. The side panel and the DevTools views all share its session.
+import { toFailure } from '../../js/runtime/failure.ts';
 import type { CssPoint, CssRect, RegionKind } from '../../js/runtime/generated/protocol.ts';
 import { fingerprint } from '../../js/runtime/history.ts';
 import { pageKey, type Settings } from '../../js/runtime/mockup-file.ts';
@@ -34,7 +35,19 @@ export function createSession(tabId: number, onEnd: () => void) {
   /** A mockup that arrived while the tab could not be reached. */
   let waiting: { file: Blob; name: string } | undefined;
 
-  const draw = (): Promise<void> => jobs.add(() => tab.draw());
+  let nextDraw: Promise<void> | undefined;
+
+  /** Changes that come faster than they are drawn, as from a slider, share one drawing. */
+  function draw(): Promise<void> {
+    nextDraw ??= jobs.add(async () => {
+      nextDraw = undefined;
+      await tab.draw().catch((thrown) => {
+        // A page that has gone needs no drawing, and no run was lost with it.
+        if (toFailure(thrown).code !== 'navigated') throw thrown;
+      });
+    });
+    return nextDraw;
+  }
 
   function change(to: Partial<TabState>): Promise<void> {
     state.set(to);
@@ -74,6 +87,7 @@ export function createSession(tabId: number, onEnd: () => void) {
   async function countDown(seconds: number, signal: AbortSignal): Promise<void> {
     for (let done = 0; done < seconds; done++) {
       state.set({ activity: { stage: 'waiting', steps: { done, total: seconds } } });
+      if (done === 0) await tab.draw();
       await new Promise((resolve) => setTimeout(resolve, 1000));
       signal.throwIfAborted();
     }

@@ -1,5 +1,6 @@
 // A tab's page: reaching it, lending it to a run, and keeping what is drawn on it in step with the state.
 
+import type { Finding } from '../../js/runtime/generated/protocol.ts';
 import { fingerprint } from '../../js/runtime/history.ts';
 import type { Host } from '../../js/runtime/host.ts';
 import { pageKey } from '../../js/runtime/mockup-file.ts';
@@ -72,22 +73,22 @@ export class Tab {
     const findings = this.#state.views.size > 0 ? (result?.report.findings ?? []) : [];
     const patches = previewed.flatMap((index) => findings[index]?.patches ?? []);
     await page.ask({ 'set-patches': { patches } });
-    await page.outline(
-      findings.flatMap((finding, index) =>
-        previewed.includes(index) || accepted.includes(fingerprint(finding)) ? [] : [index],
-      ),
-    );
-
-    // The mockup and a drawn rectangle fit only the layout that was compared.
-    const held = result && (overlay || activity?.stage === 'picking');
-    await page.hideScrollbars(Boolean(held));
-    await (held ? this.#width.set(page, Math.round(result.report.viewport.width)) : this.#width.restore(page));
 
     const picture = this.#library.current?.picture;
     const mockup = overlay && result && picture ? { picture, fit: result.report.fit } : undefined;
     if (this.#laid !== Boolean(mockup)) await page.layMockup(mockup);
     this.#laid = Boolean(mockup);
     if (overlay) await page.adjustOverlay(overlay);
+
+    const isQuiet = (finding: Finding, index: number): boolean =>
+      previewed.includes(index) || accepted.includes(fingerprint(finding));
+    await page.outline(findings.flatMap((finding, index) => (isQuiet(finding, index) ? [] : [index])));
+
+    // The mockup, a drawn rectangle and a hovering pointer each fit only the layout that is compared.
+    const holding = mockup || activity?.stage === 'picking' || activity?.stage === 'waiting';
+    const width = holding ? (this.#state.now.settings.width ?? this.#library.current?.breakpoint) : undefined;
+    await page.hideScrollbars(width !== undefined);
+    await (width === undefined ? this.#width.restore(page) : this.#width.set(page, width));
   }
 
   async #bare(page: Page): Promise<void> {

@@ -87,17 +87,22 @@ export class PageWidth {
 
   async #resize(page: Page, width: number, zoom: number): Promise<number> {
     if ((await page.measure()).width === width) return width;
-    const { id = 0, left, top, height, width: present = 0 } = await this.#unmaximise(page);
-    let { width: reached, screenWidth } = await page.measure();
+    const { id = 0, top, height, width: present = 0 } = await this.#unmaximise(page);
+    let { width: reached, screen } = await page.measure();
     let outer = present;
+    // The right edge stays, and with it the panel and its Cancel button, unless that wastes room on the screen.
+    const right = (this.#found?.window.left ?? 0) + (this.#found?.window.width ?? 0);
+    const resize = (to: number): Promise<void> => {
+      const flushLeft = screen.left + Math.min(0, screen.width - to);
+      return browser.moveWindow(id, { left: Math.max(right - to, flushLeft), top, height, width: to });
+    };
     this.#resized = true;
     for (let attempt = 0; attempt < CORRECTIONS && reached !== width; attempt++) {
       const before = reached;
       outer += Math.round((width - before) * zoom);
       // The browser refuses a window that would be more than half off the screen.
-      await browser
-        .moveWindow(id, { left, top, height, width: outer })
-        .catch(() => browser.moveWindow(id, { left: 0, top, height, width: Math.min(outer, 2 * screenWidth - 2) }))
+      await resize(outer)
+        .catch(() => resize(Math.min(outer, 2 * (screen.width - NEAR))))
         .catch(() => undefined);
       reached = await page.settledWidth(before);
       if (reached === before && Math.abs(reached - width) > NEAR) break;

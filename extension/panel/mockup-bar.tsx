@@ -19,11 +19,22 @@ export interface MockupControls extends SessionProps, SettingsToggleProps {
 /** Time to go back to the page and open a menu. */
 const DELAY_SECONDS = 5;
 
-export function SettingsToggle({ configuring, onConfigure }: SettingsToggleProps): JSX.Element {
+export function SettingsToggle({
+  configuring,
+  onConfigure,
+  compact,
+}: SettingsToggleProps & { compact?: boolean }): JSX.Element {
   return (
-    <button type="button" class="quiet" aria-expanded={configuring} onClick={onConfigure}>
+    <button
+      type="button"
+      class={compact ? '' : 'quiet'}
+      title="Settings"
+      aria-label="Settings"
+      aria-expanded={configuring}
+      onClick={onConfigure}
+    >
       <Icon name="settings" />
-      Settings
+      {!compact && 'Settings'}
     </button>
   );
 }
@@ -94,7 +105,7 @@ export function MockupBar({ state, commands, browse, ...toggle }: MockupControls
           <Icon name="timer" />
           {DELAY_SECONDS} s
         </button>
-        <SettingsToggle {...toggle} />
+        <SettingsToggle {...toggle} compact />
       </div>
     </section>
   );

@@ -30,6 +30,7 @@ export function Regions({ state, commands }: SessionProps): JSX.Element {
   // Counts additions, to give the form empty fields after each.
   const [added, setAdded] = useState(0);
   const style = kind === 'dynamic-text' ? typedStyle : undefined;
+  const incomplete = kind === 'dynamic-text' && !style;
 
   function add(event: Event): void {
     event.preventDefault();
@@ -87,12 +88,12 @@ export function Regions({ state, commands }: SessionProps): JSX.Element {
               </option>
             ))}
           </select>
-          <button type="submit" disabled={!place}>
+          <button type="submit" disabled={!place || incomplete}>
             Add
           </button>
           <button
             type="button"
-            disabled={state.activity !== undefined}
+            disabled={state.activity !== undefined || incomplete}
             onClick={() => commands.pickRegion(kind, style)}
           >
             <Icon name="target" />

@@ -118,7 +118,7 @@ export function SettingsForm(session: SessionProps): JSX.Element {
       <AlignmentSettings {...session} />
       <Regions {...session} />
       <Switch
-        label="Compare again after a reload or a style edit"
+        label="Compare again after each reload or edit"
         on={session.state.watching}
         onChange={(on) => session.commands.setWatching(on)}
       />

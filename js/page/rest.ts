@@ -2,6 +2,7 @@
 import type { Conditions, UncheckedArea } from '../runtime/generated/protocol.ts';
 import { awaitResources, documentLoaded, sweep, wakeDeferred } from './loading.ts';
 import { holdAnimations, holdMedia } from './motion.ts';
+import { awaitStillness } from './stillness.ts';
 import { adoptStyle, areaOf, pageRect, readTree } from './tree.ts';
 
 export interface Rest {
@@ -11,9 +12,10 @@ export interface Rest {
 
 /**
  * Mockups have no scrollbars, and one that takes up room moves everything centred.
- * A textarea is left alone, because its width counts a scrollbar whether or not it shows one.
+ * Form controls are left alone, because their width counts a scrollbar whether or not they show one.
  */
-export const NO_SCROLLBARS = ':not(textarea) { scrollbar-width: none !important; scrollbar-gutter: auto !important }';
+export const NO_SCROLLBARS =
+  ':not(textarea, select) { scrollbar-width: none !important; scrollbar-gutter: auto !important }';
 const STILL = `${NO_SCROLLBARS}
   :root { scroll-snap-type: none !important; overflow-anchor: none !important }
   :focus { caret-color: transparent !important }`;
@@ -40,11 +42,12 @@ export async function bringToRest(): Promise<Rest> {
   const css = getSelection()?.type === 'Range' ? STILL + NO_SELECTION : STILL;
   const undos = [...tree.roots.map((root) => adoptStyle(root, css)), ...wakeDeferred(tree)];
   await sweep();
+  const restless = await awaitStillness(tree);
   tree = readTree();
   const { unloaded, failedFonts } = await awaitResources(tree);
 
   const held = [...(await holdMedia(tree)), ...holdAnimations(tree.roots)];
-  const areas = held.flatMap(({ area }) => area ?? []);
+  const areas = [...held.flatMap(({ area }) => area ?? []), ...restless.map(pageRect).filter(areaOf)];
   // Leaving out an animated backdrop would leave out everything in front of it.
   const moving = areas.filter((area) => areaOf(area) <= dominant);
   const notes = moving.length < areas.length ? ['A large animation or video was compared as one still frame.'] : [];

@@ -76,7 +76,11 @@ function Fix({ finding }: { finding: Finding }): JSX.Element {
         </span>
       </p>
       <pre>{fixRules(finding)}</pre>
-      {source && <p class="muted small">{origin(source)}</p>}
+      {source && (
+        <p class="muted small" title={source.stylesheet}>
+          {origin({ ...source, stylesheet: source.stylesheet?.split('?')[0]?.split('/').at(-1) })}
+        </p>
+      )}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import type { Page } from 'puppeteer-core';
+import type { CDPSession, Page } from 'puppeteer-core';
 import { serve } from '../cli/harness.ts';
 import { file, openPanel, until } from './harness.ts';
 import { condition, hasOwnElements, html, midCapture, mockup, rows, shop, useBrowser, WRONG_BUTTON } from './pages.ts';
@@ -11,6 +11,12 @@ const TALL = html('', rows(60));
 const { open, chromium } = useBrowser({ 'shop.png': shop(), 'tall.png': TALL });
 const ALERT = '.compare [role=alert]';
 const widthOf = (page: Page): Promise<number> => page.evaluate(() => outerWidth);
+
+async function offscreenSession(): Promise<CDPSession> {
+  return (
+    await chromium().browser.waitForTarget((target) => target.url().endsWith('/offscreen.html'))
+  ).createCDPSession();
+}
 
 test('a file that is no picture is refused, and the last result is kept', async (t) => {
   const { page, panel } = await open(t, { '/': shop(WRONG_BUTTON) });
@@ -124,6 +130,50 @@ test('closing the tab or the panel mid-run puts the window back', async (t) => {
     await stayer.page.bringToFront();
     await until(async () => (await widthOf(stayer.page)) === width);
   }
+});
+
+test('a trap in the engine leaves a clean page, and the next run works', async (t) => {
+  const { page, panel } = await open(t, { '/': shop(WRONG_BUTTON) });
+  const found = await condition(page);
+  const offscreen = await offscreenSession();
+  t.after(() => offscreen.detach());
+  await panel.finish(async () => {
+    await panel.choose(mockup('shop.png'));
+    await midCapture(page);
+    const workers: CDPSession[] = [];
+    offscreen.on('sessionattached', (worker) => workers.push(worker));
+    await offscreen.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true });
+    const expression = "queueMicrotask(() => { throw new WebAssembly.RuntimeError('unreachable') })";
+    await Promise.allSettled(workers.map((worker) => worker.send('Runtime.evaluate', { expression })));
+  });
+  assert.match(await panel.text(ALERT), /unreachable.*nothing is lost/);
+  assert.deepEqual(await condition(page), found);
+  await panel.run('Compare');
+  assert.equal((await panel.report()).suspects[0]?.selector, '#buy');
+});
+
+test('losing the offscreen document cleans the page, and the panel comes back with the mockup', async (t) => {
+  const { page, panel } = await open(t, { '/': shop(WRONG_BUTTON) });
+  await panel.upload(mockup('shop.png'));
+  await page.waitForSelector('pixelblame-outlines');
+  await panel.view.evaluate(() => chrome.offscreen.closeDocument());
+  await until(async () => !(await hasOwnElements(page)));
+  await panel.find('.compare ::-p-text(Ready to compare)');
+  await panel.run('Compare');
+  assert.equal((await panel.report()).suspects[0]?.selector, '#buy');
+});
+
+test('a full store is named, and the comparison still runs', async (t) => {
+  const { panel } = await open(t, { '/': shop(WRONG_BUTTON) });
+  const offscreen = await offscreenSession();
+  // The browser sets this extension no quota, so the refusal of a full disk is put where it would come from.
+  const expression = `globalThis.put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }`;
+  await offscreen.send('Runtime.evaluate', { expression });
+  t.after(() => offscreen.send('Runtime.evaluate', { expression: 'IDBObjectStore.prototype.put = put' }));
+  await panel.upload(mockup('shop.png'));
+  assert.match(await panel.text('.remark'), /could not be saved.*Free some disk space/);
+  assert.deepEqual(await panel.texts('.finding h3'), ['#buy']);
 });
 
 test('a bad setting is named, and leaves the panel usable', async (t) => {

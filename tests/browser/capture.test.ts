@@ -65,6 +65,22 @@ const moving = (fault = ''): string =>
      film.srcObject = pen.canvas.captureStream()</script>`,
   );
 
+/** A bar that grows for `milliseconds` after each resize, as charts do, beside two things that never rest. */
+const charts = (milliseconds: number): string =>
+  html(
+    'canvas, p { display: block; width: 300px; margin: 20px }',
+    `<canvas id="bar"></canvas><canvas id="live"></canvas><p id="ticker"></p>${rows(5)}<script>
+     let since = 0;
+     onresize = () => { since = performance.now() };
+     const fill = (canvas, share) => { canvas.width = 300; canvas.getContext('2d').fillRect(0, 0, 300 * share, 150) };
+     (function draw() {
+       fill(bar, Math.min(1, (performance.now() - since) / ${milliseconds}) * 0.8);
+       fill(live, (performance.now() % 1777) / 1777);
+       ticker.textContent = Date.now();
+       requestAnimationFrame(draw);
+     })()</script>`,
+  );
+
 const form = (color: string): string =>
   html(
     `input { margin: 40px; font-size: 40px; outline: 0; border: 1px solid #888 } #divider { height: 1px; margin: 0 40px; background-color: ${color} }`,
@@ -101,6 +117,7 @@ describe('in an ordinary window', () => {
     'revealed.png': revealing(''),
     'unrolled.png': shell(''),
     'moving.png': moving(),
+    'charts.png': charts(0),
     'form.png': form('#ddd'),
     'lettered.png': lettered(`data:font/ttf;base64,${FONT.toString('base64')}`),
     'menu.png': menu('#trigger'),
@@ -204,6 +221,17 @@ describe('in an ordinary window', () => {
     assert.deepEqual(await page.evaluate('[film.paused, smil.animationsPaused()]'), [false, false]);
   });
 
+  test("a script's entrance animation is waited out, and its endless one is labelled", async (t) => {
+    const { panel } = await open(t, { '/': charts(1500) });
+    await panel.upload(mockup('charts.png'));
+    const { findings, unchecked } = await panel.report();
+    assert.deepEqual(findings, []);
+    assert.deepEqual(unchecked.map(({ selector, reason }) => `${selector} ${reason}`).sort(), [
+      '#live moving',
+      '#ticker moving',
+    ]);
+  });
+
   test('a caret is ignored, a 1 px divider beside it is not, and focus is kept', async (t) => {
     const visit = await open(t, { '/': form('#c33') });
     // Keeps the caret blinking while the panel has the keyboard.
@@ -235,6 +263,7 @@ describe('in an ordinary window', () => {
     assert.notDeepEqual(await blamed(visit), []);
     await visit.panel.finish(async () => {
       await visit.panel.press('Compare in 5 seconds');
+      await visit.page.waitForFunction((width) => innerWidth === width, {}, WIDTH);
       await visit.page.hover('#trigger');
     });
     assert.deepEqual(await blamed(visit), []);

@@ -23,7 +23,7 @@ const selectors = (panel: Panel): Promise<string[]> => panel.texts('[aria-label=
 
 /** What a bundler does for a saved stylesheet. */
 const hotReload = (page: Page, from: string, to: string): Promise<void> =>
-  page.$eval('#own', (sheet, from, to) => void (sheet.textContent = sheet.textContent.replace(from, to)), from, to);
+  page.$eval('#own', (sheet, from, to) => sheet.replaceChildren(sheet.textContent.replace(from, to)), from, to);
 
 /** A PNG of 12 MB with the same pixels: decoders ignore what follows the last chunk. */
 const padded = (png: Buffer): Buffer => Buffer.concat([png, Buffer.alloc(12 << 20, 1)]);

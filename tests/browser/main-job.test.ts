@@ -54,6 +54,11 @@ for (const policy of ['', "script-src 'self'"]) {
     const sidebar = await devtools.showSidebar();
     await sidebar.find('.selected img[alt=Mockup]');
     assert.equal(await sidebar.text('.finding h3'), '#buy');
+
+    // An open DevTools paints the page's size onto it after a resize.
+    const docked = await devtools.showPanel();
+    await docked.run('Compare again');
+    assert.deepEqual(await docked.texts('.finding h3'), ['#buy']);
   });
 }
 

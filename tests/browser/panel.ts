@@ -31,7 +31,7 @@ export class Panel {
 
   /** Clicks the button with this text or label, once it shows and is enabled. */
   async press(name: string, within = 'body'): Promise<void> {
-    const button = await this.view.waitForFunction(
+    const found = await this.view.waitForFunction(
       (name, within) =>
         [...document.querySelectorAll<HTMLElement>(`${within} button:enabled`)].find(
           (button) => button.checkVisibility() && [button.ariaLabel, button.textContent.trim()].includes(name),
@@ -40,9 +40,10 @@ export class Panel {
       name,
       within,
     );
+    const button = found as ElementHandle<HTMLElement>;
     // To the middle, or the tab bar may cover it.
-    await button.evaluate((button) => button?.scrollIntoView({ block: 'center' }));
-    await (button as ElementHandle<HTMLElement>).click();
+    await button.evaluate((button) => button.scrollIntoView({ block: 'center' }));
+    await button.click();
   }
 
   /** Replaces the text of the field with this label. */

@@ -1,0 +1,53 @@
+// Waits out what scripts animate, such as a chart that redraws after a resize. Nothing can skip to its end.
+import { OWN_TAG_PREFIX, type Tree, withTag } from './tree.ts';
+import { frames } from './waiting.ts';
+
+/** About 150 ms without a change, which outlasts the usual debounce of a resize handler. */
+const QUIET_FRAMES = 10;
+/** Entrance animations last a second or so; what changes for longer is taken to go on for ever. */
+const LIMIT_MS = 2500;
+/** The side of the miniature by which a canvas is seen to change. */
+const GLIMPSE = 64;
+
+function glimpse(canvas: HTMLCanvasElement): string {
+  const context = new OffscreenCanvas(GLIMPSE, GLIMPSE).getContext('2d', { willReadFrequently: true });
+  try {
+    context?.drawImage(canvas, 0, 0, GLIMPSE, GLIMPSE);
+    return String(context?.getImageData(0, 0, GLIMPSE, GLIMPSE).data);
+  } catch {
+    // An empty or tainted canvas cannot be read.
+    return '';
+  }
+}
+
+function changedBy({ target, type, attributeName, oldValue }: MutationRecord): Element[] {
+  const element = target.nodeType === Node.ELEMENT_NODE ? (target as Element) : target.parentElement;
+  if (!element || element.localName.startsWith(OWN_TAG_PREFIX) || !element.checkVisibility()) return [];
+  if (type === 'attributes' && element.getAttribute(attributeName ?? '') === oldValue) return [];
+  return [(element as SVGElement).ownerSVGElement ?? element];
+}
+
+/** Resolves to the elements that were still changing when the time was up. */
+export async function awaitStillness(tree: Tree): Promise<Element[]> {
+  if (document.scripts.length === 0) return [];
+  const canvases = withTag(tree, 'canvas').filter((canvas) => canvas.checkVisibility());
+  let records: MutationRecord[][] = [];
+  const observer = new MutationObserver((batch) => records.push(batch));
+  for (const root of tree.roots) {
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
+  }
+  const deadline = performance.now() + LIMIT_MS;
+  // Within a frame, because between frames a WebGL canvas reads as blank.
+  await frames(1);
+  let glimpses = canvases.map(glimpse);
+  let changing: Element[];
+  do {
+    records = [];
+    await frames(QUIET_FRAMES);
+    const earlier = glimpses;
+    glimpses = canvases.map(glimpse);
+    changing = [...records.flat().flatMap(changedBy), ...canvases.filter((_, at) => glimpses[at] !== earlier[at])];
+  } while (changing.length > 0 && performance.now() < deadline);
+  observer.disconnect();
+  return [...new Set(changing)];
+}
