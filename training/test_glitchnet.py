@@ -9,7 +9,8 @@ import torch
 from PIL import Image
 
 from glitchnet.export import write_onnx
-from glitchnet.network import GlitchNet, self_similarity
+from glitchnet.measures import quarter_grey, twin_distances
+from glitchnet.network import GlitchNet
 from glitchnet.paper_network import ExportedPaperNet, PaperNet
 from glitchnet.pictures import fit
 from glitchnet.train import weights_of
@@ -23,8 +24,8 @@ class GlitchNetTest(unittest.TestCase):
 
     def test_a_mirrored_frame_is_closest_to_its_mirror_image(self) -> None:
         half = torch.rand(1, 3, 192, 176)
-        distances = self_similarity(torch.cat([half, half.flip(3)], 3))[0]
-        self.assertLess(distances[0].max(), distances[1:].min())
+        distances = twin_distances(quarter_grey(torch.cat([half, half.flip(3)], 3)))[0]
+        self.assertLess(distances[0].max(), distances[1:].mean() / 100)
 
     def test_saliency_is_the_gradient_of_the_score(self) -> None:
         torch.manual_seed(0)

@@ -35,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--minutes", type=float, default=60, help="length of the whole run")
     add("--network", choices=["ours", "paper"], default="ours")
     add("--recipe", choices=list(INJECTED_SHARE), default="mixed", help="where faults come from")
-    add("--rate", type=float, default=1.5e-3, help="peak learning rate")
+    add("--rate", type=float, default=2e-3, help="peak learning rate")
     add("--start", type=Path, help="an exported model to fine-tune")
     add("--fonts", type=Path, default=Path("/usr/share/fonts"), help="TrueType fonts to paint with")
 

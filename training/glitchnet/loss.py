@@ -10,12 +10,13 @@ from .kinds import KINDS
 FAULTY_CELL_SHARE = 0.15
 # One frame often cannot show that something is missing, so insisting would teach false alarms.
 KIND_WEIGHTS = [0.3 if kind == "missing-object" else 1.0 for kind in KINDS]
-# These faults leave no part of the frame above suspicion: a copy looks like its original.
+# When large, these leave no part of the frame above suspicion: a copy looks like its original.
 FRAME_WIDE = [kind not in ("color-block", "noise", "text") for kind in KINDS]
+WIDE_SHARE = 0.05
 # A false alarm costs a user more than one missed frame does.
-FALSE_ALARM_WEIGHT = 1.5
+FALSE_ALARM_WEIGHT = 2.5
 # Some planted faults look like art. At 0 they would dominate the loss; at 1 hard ones are ignored.
-PATIENCE = 0.25
+PATIENCE = 0.3
 
 
 def miss_loss(logits: Tensor) -> Tensor:
@@ -32,21 +33,26 @@ def masked_pool(logits: Tensor, mask: Tensor) -> Tensor:
     return (logits.masked_fill(~mask, -1e4).softmax(1) * logits).sum(1)
 
 
-def dense_loss(faults: Tensor, kinds: Tensor, shares: Tensor, kind: Tensor) -> Tensor:
-    """`shares` is how much of each cell changed; `kind` is -1 for clean frames."""
-    logits, is_faulty, known_kind = faults.flatten(1), kind >= 0, kind.clamp(min=0)
+def dense_loss(
+    faults: Tensor, kinds: Tensor, shares: Tensor, kind: Tensor, frame: Tensor
+) -> Tensor:
+    """For each planted fault: how much of each cell it changed, its kind, and its frame's index."""
+    logits = faults.flatten(1)
     most = shares.amax((1, 2, 3), keepdim=True)
     at_fault = ((shares > 0) & (shares >= (most / 2).clamp(max=FAULTY_CELL_SHARE))).flatten(1)
-    untouched = (functional.max_pool2d(shares, 3, 1, 1) == 0).flatten(1)
-    weight = logits.new_tensor(KIND_WEIGHTS)[known_kind] * is_faulty
-    trust = 1 - 0.9 * logits.new_tensor(FRAME_WIDE)[known_kind] * is_faulty
+    # Means within a fault, so that a small one counts as much as a large one.
+    misses = masked_mean(miss_loss(logits[frame]), at_fault)
+    misses = misses + miss_loss(masked_pool(logits[frame], at_fault))
+    targets = kind[:, None].expand_as(at_fault)
+    naming = functional.cross_entropy(kinds.flatten(2)[frame], targets, reduction="none")
+    found = logits.new_tensor(KIND_WEIGHTS)[kind] * (
+        0.5 * misses + 0.2 * masked_mean(naming, at_fault)
+    )
 
-    # Means within a frame, so that a small fault counts as much as a large one.
-    misses = 0.5 * masked_mean(miss_loss(logits), at_fault)
-    misses = misses + 0.5 * miss_loss(masked_pool(logits, at_fault))
+    touched = torch.zeros_like(faults).index_add(0, frame, shares)
+    untouched = (functional.max_pool2d(touched, 3, 1, 1) == 0).flatten(1)
+    frame_wide = logits.new_tensor(FRAME_WIDE)[kind] * (shares.mean((1, 2, 3)) > WIDE_SHARE)
+    trust = 1 - 0.9 * logits.new_zeros(len(logits)).index_add(0, frame, frame_wide).clamp(max=1)
     alarms = masked_mean(functional.softplus(logits), untouched)
-    alarms = alarms + 0.4 * functional.softplus(masked_pool(logits, untouched)) * untouched.any(1)
-    targets = known_kind[:, None].expand_as(logits)
-    naming = functional.cross_entropy(kinds.flatten(2), targets, reduction="none")
-    naming = 0.3 * masked_mean(naming, at_fault)
-    return torch.mean(weight * (misses + naming) + FALSE_ALARM_WEIGHT * trust * alarms)
+    alarms = alarms + 0.5 * functional.softplus(masked_pool(logits, untouched)) * untouched.any(1)
+    return (found.sum() + FALSE_ALARM_WEIGHT * (trust * alarms).sum()) / len(logits)

@@ -266,8 +266,8 @@ PAINTERS: tuple[tuple[str, Painter, float], ...] = (
     ("noise", within(striped, boxes, material, whole, whole), 4),
     ("noise", within(garbled, boxes, quads, faces, material), 4),
     ("noise", within(mosaic, boxes), 1.5),
-    ("repetition", mirrored, 3),
-    ("repetition", repeated, 6),
+    ("repetition", mirrored, 5),
+    ("repetition", repeated, 8),
     ("repetition", tiled, 2.5),
     ("repetition", within(displaced, boxes), 3),
     ("repetition", torn, 1.5),
@@ -276,7 +276,7 @@ PAINTERS: tuple[tuple[str, Painter, float], ...] = (
     ("missing-object", within(cleared, faces, quads), 3),
     ("text", broken_text, 5),
     ("overexposed", within(blown_out, whole, whole, boxes, material), 6),
-    ("black-border", bordered, 4),
+    ("black-border", bordered, 6),
 )
 
 

@@ -20,7 +20,10 @@ from .scenes import Art, chance
 # Pictures wait in memory at this size, which leaves room to crop before the model's input.
 STORED_SIZE = (512, 288)
 # Faulty frames also teach what is clean in their other cells, so they are the majority.
-CLEAN_SHARE = 0.3
+CLEAN_SHARE = 0.25
+# A step costs the same however many faults a frame holds, so small ones share a frame.
+MOST_FAULTS = 3
+CROWDED_SHARE = 0.2
 # Share of faulty samples that come from the injectors rather than from painting, by recipe.
 INJECTED_SHARE = {"mixed": 0.27, "injected": 1.0, "rules": 0.0}
 # Harvested frames come from few games; screenshots bring many.
@@ -32,12 +35,17 @@ LEAST_SHARE = {"repetition": 0.02, "overlay": 0.01, "missing-object": 0.015, "ov
 
 
 @dataclass
+class Fault:
+    # Index into KINDS.
+    kind: int
+    # Which pixels it changed, at any size.
+    mask: np.ndarray
+
+
+@dataclass
 class Sample:
     pixels: np.ndarray
-    # Which pixels the fault changed, as a picture of any size.
-    mask: Image.Image
-    # Index into KINDS, or -1 for a clean picture.
-    kind: int
+    faults: list[Fault]
 
 
 def load(path: Path) -> Image.Image:
@@ -62,6 +70,7 @@ def screenshots_in(folder: Path) -> list[Path]:
 class Sampler:
     def __init__(self, corpus: Path, art: Path, fonts: Path, recipe: str) -> None:
         self.recipe = recipe
+        self.paint = paint_rule if recipe == "rules" else paint_fault
         frames = read_split(corpus, "train")
         frames = [frame for frame in frames if frame.mechanism not in HELD_OUT_MECHANISMS]
         self.pictures = {frame.path: load(frame.path) for frame in frames}
@@ -105,24 +114,43 @@ class Sampler:
                 twins = scenes.reframe(twins, size)
             return str(frame.kind), twins[0], twins[1]
         clean = self.scene(size)
-        kind, faulty = (paint_rule if self.recipe == "rules" else paint_fault)(clean, self.art)
+        kind, faulty = self.paint(clean, self.art)
         return kind, clean, faulty
 
     def draw(self, size: Size) -> Sample:
         # Faults are painted above the model's resolution, so their edges are scaled like real ones.
-        width = 2 * random.randint(190, 240)
-        canvas = (width, 2 * round(width * random.uniform(0.25, 0.33)))
+        width = 2 * random.randint(190, 230)
+        canvas = (width, 2 * round(width * random.uniform(0.25, 0.31)))
         if chance(CLEAN_SHARE):
-            return Sample(deliver(self.scene(canvas), size), Image.new("L", size), -1)
-        while True:
+            return Sample(deliver(self.scene(canvas), size), [])
+        faults: list[Fault] = []
+        while not faults:
             kind, clean, faulty = self.fault(canvas)
-            pixels = np.asarray(faulty)
-            mask = changed(np.asarray(clean), pixels)
-            if kind == "black-border":
-                mask &= ~changed(pixels, np.zeros_like(pixels))
-            if np.count_nonzero(mask) >= LEAST_SHARE.get(kind, VISIBLE_SHARE) * mask.size:
-                outline = Image.fromarray(mask.astype(np.uint8) * 255)
-                return Sample(deliver(faulty, size), outline, KINDS.index(kind))
+            faults = visible_fault(kind, clean, faulty)
+        for _ in range(MOST_FAULTS - 1 if self.recipe != "injected" else 0):
+            if sum(fault.mask.mean() for fault in faults) > CROWDED_SHARE:
+                break
+            kind, painted = self.paint(faulty, self.art)
+            added = visible_fault(kind, faulty, painted)
+            if added and added[0].mask.mean() < CROWDED_SHARE:
+                for fault in faults:
+                    fault.mask &= ~added[0].mask
+                faults, faulty = faults + added, painted
+        return Sample(deliver(faulty, size), faults)
+
+
+def visible_fault(kind: str, clean: Image.Image, faulty: Image.Image) -> list[Fault]:
+    """The fault between two pictures, or none if it changed too little."""
+    # Every second pixel is ample for cells eight wide.
+    before, after = (
+        np.asarray(p.resize((p.width // 2, p.height // 2), Image.Resampling.NEAREST))
+        for p in (clean, faulty)
+    )
+    mask = changed(before, after)
+    if kind == "black-border":
+        mask &= ~changed(after, np.zeros_like(after))
+    visible = mask.mean() >= LEAST_SHARE.get(kind, VISIBLE_SHARE)
+    return [Fault(KINDS.index(kind), mask)] if visible else []
 
 
 def deliver(picture: Image.Image, size: Size) -> np.ndarray:

@@ -1,6 +1,5 @@
 """The training loop. A run is a folder; started again, it goes on from its checkpoint."""
 
-import math
 import time
 from pathlib import Path
 from typing import Any
@@ -14,13 +13,16 @@ from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from .loss import dense_loss
+from .muon import Muon
 from .network import CELL, GlitchNet
 from .paper_network import PaperNet
 from .samples import Sampler
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 BATCH = 16
-WARM_UP_SHARE = 0.02
+WARM_UP_SHARE = 0.01
+# Muon's rate is a share of each weight's norm, AdamW's an absolute step.
+MUON_RATE_FACTOR = 4
 CHECKPOINT_SECONDS = 60
 # The saved weights average about the last hundred steps, which steadies small batches.
 AVERAGE_DECAY = 0.99
@@ -59,14 +61,36 @@ def weights_of(model: Path, network: nn.Module) -> dict[str, Tensor]:
 def batch_loss(network: nn.Module, sampler: Sampler) -> Tensor:
     samples = [sampler.draw(network.size) for _ in range(BATCH)]
     frames = to_input(np.stack([sample.pixels for sample in samples]))
-    kinds = torch.tensor([sample.kind for sample in samples], device=DEVICE)
     if isinstance(network, PaperNet):
-        return functional.binary_cross_entropy_with_logits(network(frames), (kinds >= 0).float())
+        labels = frames.new_tensor([bool(sample.faults) for sample in samples])
+        return functional.binary_cross_entropy_with_logits(network(frames), labels)
+    faults = [fault for sample in samples for fault in sample.faults]
+    owners = [index for index, sample in enumerate(samples) for _ in sample.faults]
     cells = (network.size[0] // CELL, network.size[1] // CELL)
-    masks = np.stack([sample.mask.resize(cells, Image.Resampling.BOX) for sample in samples])
-    shares = torch.from_numpy(masks).to(DEVICE)[:, None] / 255
+    masks = [Image.fromarray(fault.mask.astype(np.float32)) for fault in faults]
+    shares = np.array([mask.resize(cells, Image.Resampling.BOX) for mask in masks], np.float32)
     fault_logits, kind_logits = network.maps(frames)
-    return dense_loss(fault_logits, kind_logits, shares, kinds)
+    return dense_loss(
+        fault_logits,
+        kind_logits,
+        torch.from_numpy(shares).to(DEVICE).reshape(-1, *fault_logits.shape[1:]),
+        frames.new_tensor([fault.kind for fault in faults]).long(),
+        frames.new_tensor(owners).long(),
+    )
+
+
+def make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
+    """Muon for the convolutions that mix channels ahead of a batch norm, AdamW for the rest."""
+    layers = [
+        layer
+        for name, layer in network.named_modules()
+        if isinstance(layer, nn.Conv2d)
+        and layer.groups == 1
+        and not name.startswith(("stem", "scene", "head", "whole_frame"))
+    ]
+    mixing = {id(layer.weight): layer.weight for layer in layers}
+    rest = [weight for weight in network.parameters() if id(weight) not in mixing]
+    return [Muon(mixing.values(), 0), torch.optim.AdamW(rest, 0, weight_decay=0.02, fused=True)]
 
 
 def train(
@@ -79,13 +103,14 @@ def train(
     averaged = AveragedModel(
         network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY), use_buffers=True
     )
-    optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.02, fused=True)
+    optimizers = make_optimizers(network)
     spent = {"seconds": 0.0, "cpu_seconds": 0.0, "samples": 0}
     run.mkdir(parents=True, exist_ok=True)
     if (run / "checkpoint.pt").exists():
         checkpoint = read_checkpoint(run)
         network.load_state_dict(checkpoint["weights"])
-        optimizer.load_state_dict(checkpoint["optimizer"])
+        for optimizer, state in zip(optimizers, checkpoint["optimizers"], strict=True):
+            optimizer.load_state_dict(state)
         spent = checkpoint["spent"]
 
     while spent["seconds"] < minutes * 60:
@@ -94,13 +119,14 @@ def train(
         while spent["seconds"] < until:
             started, cpu_started = time.monotonic(), time.process_time()
             progress = spent["seconds"] / (minutes * 60)
-            schedule = min(progress / WARM_UP_SHARE, (1 + math.cos(math.pi * progress)) / 2)
-            optimizer.param_groups[0]["lr"] = rate * schedule
+            schedule = min(progress / WARM_UP_SHARE, 1 - progress)
             loss = batch_loss(network, sampler)
-            optimizer.zero_grad()
+            network.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 3)
-            optimizer.step()
+            for optimizer, factor in zip(optimizers, (MUON_RATE_FACTOR, 1), strict=True):
+                optimizer.param_groups[0]["lr"] = rate * factor * schedule
+                optimizer.step()
             averaged.update_parameters(network)
             losses.append(loss.item())
             spent["samples"] += BATCH
@@ -110,7 +136,7 @@ def train(
             "network": name,
             "weights": network.state_dict(),
             "averaged": averaged.module.state_dict(),
-            "optimizer": optimizer.state_dict(),
+            "optimizers": [optimizer.state_dict() for optimizer in optimizers],
             "spent": spent,
         }
         torch.save(checkpoint, run / "checkpoint.new")
