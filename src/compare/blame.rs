@@ -26,6 +26,8 @@ pub struct Blame {
     pub placements: Vec<(PixelRect, PixelRect)>,
     /// The mockup is a screenshot from the same browser.
     pub exact: bool,
+    /// How far past the mockup's end the page has what the mockup still shows.
+    pub overhang: i32,
 }
 
 pub async fn analyse(host: &mut impl Host, scene: &Scene, options: &CompareOptions) -> Result<Blame> {
@@ -35,6 +37,8 @@ pub async fn analyse(host: &mut impl Host, scene: &Scene, options: &CompareOptio
     let (mut matcher, spots): (Matcher, Vec<Spot>) = Matcher::survey(scene);
     matcher.tolerance = options.tolerance as i32;
     matcher.jitter = clues::jitter(&Displacements::of(&matcher, &spots));
+    // Drawn by hand, it is no screenshot, even if its text is the browser's.
+    matcher.noise.exact &= matcher.jitter == 0;
     let (matcher, tree) = (&matcher, &matcher.tree);
     super::trace!("noise {:?} jitter {} pieces {}", matcher.noise, matcher.jitter, matcher.pieces.len());
 
@@ -59,7 +63,7 @@ pub async fn analyse(host: &mut impl Host, scene: &Scene, options: &CompareOptio
     };
     let (rebordered, retyped) = (changed_nodes(|name| name.starts_with("border")), changed_nodes(super::explain::reshapes_words));
     blemishes.retain(|blemish| {
-        let is_retyped = blemish.property == "color" && retyped.iter().any(|&node| tree.contains(node, blemish.node));
+        let is_retyped = matches!(&*blemish.property, "color" | "font-size") && retyped.iter().any(|&node| tree.contains(node, blemish.node));
         !is_retyped && !(blemish.property.starts_with("border") && rebordered.contains(&blemish.node))
     });
     let mut causes = content::causes(matcher, &placement, &lost, &mut residual);
@@ -87,28 +91,29 @@ pub async fn analyse(host: &mut impl Host, scene: &Scene, options: &CompareOptio
     // Room made for other words, or for a missing part, is their consequence.
     let is_lost = |clue: &&clues::Clue| matches!(clue.symptom, Symptom::Unrecognised { .. });
     displacements.retain(|displacement| {
-        displacement.cause.kind == FindingKind::Extra || displacement.found.is_none_or(|found| !lost.iter().filter(is_lost).any(|clue| follows_from(matcher, &found, clue)))
+        displacement.confirmed || displacement.cause.kind == FindingKind::Extra || displacement.found.is_none_or(|found| !lost.iter().filter(is_lost).any(|clue| follows_from(matcher, &found, clue)))
     });
     displacements.extend(verdicts::unexplained(matcher, &standing));
     for (mut cause, area) in leftovers.missing {
-        let made_room = |displacement: &mut Displacement| displacement.found.is_some_and(|found| content::makes_room(matcher, &placement, &found, area));
+        let made_room = |displacement: &mut Displacement| !displacement.confirmed && displacement.found.is_some_and(|found| content::makes_room(matcher, &placement, &found, area));
         for displacement in displacements.extract_if(.., made_room) {
             cause.pushed += displacement.cause.pushed;
-            cause.importance = cause.importance.max(displacement.cause.importance).max(if matcher.jitter > 0 { 0.0 } else { 0.89 });
+            cause.importance = cause.importance.max(displacement.cause.importance.min(0.82)).max(if matcher.jitter > 0 { 0.0 } else { 0.78 });
         }
         causes.push(cause);
     }
     causes.extend(displacements.into_iter().map(|displacement| displacement.cause));
 
+    content::blame_failed_fonts(matcher, &mut causes);
     if options.ignore_content {
         causes.retain(|cause| cause.kind != FindingKind::Content);
     }
     if matcher.jitter > 0 {
         for cause in causes.iter_mut().filter(|cause| matches!(cause.kind, FindingKind::Content | FindingKind::Appearance | FindingKind::Missing | FindingKind::Extra)) {
-            cause.importance = cause.importance * 0.3 + MINOR * 0.5;
+            cause.importance = cause.importance * 0.2 + MINOR * 0.6;
         }
     }
     causes.sort_by(|a, b| b.importance.total_cmp(&a.importance));
     let placements = tree.ids().map(|node| (tree.rect(node), placement.rect(node))).filter(|(_, rect)| !rect.is_empty()).collect();
-    Ok(Blame { causes, placements, exact: matcher.noise.exact })
+    Ok(Blame { causes, placements, exact: matcher.noise.exact, overhang: placement.overhang(matcher).max(0) })
 }

@@ -42,12 +42,42 @@ pub fn causes(matcher: &Matcher, placement: &Placement, lost: &[Clue], residual:
     }
     for (node, area) in areas {
         // Other words may be longer, and fill the line or the block that these are in.
-        let block = tree.snapshot.lineage(node).find(|&outer| !tree.has_words(node) || tree.snapshot.style(outer).display != "inline").unwrap_or(node);
+        let block = if tree.has_words(node) { tree.block(node) } else { node };
         let (line, target) = (area.moved(placement.shift(matcher, node)).grown(4), placement.rect(block).grown(4));
         let words = PixelRect { top: line.top - line.height().min(32), bottom: line.bottom + line.height().min(64), ..target }.intersection(target);
         residual.clear(tree.rect(node).grown(4), if tree.has_words(node) { words.union(line) } else { target });
     }
     causes
+}
+
+/// Text in a font that did not load differs for that one reason, whatever else might explain it.
+pub fn blame_failed_fonts(matcher: &Matcher, causes: &mut Vec<Cause>) {
+    for font in &matcher.scene.conditions.failed_fonts {
+        let asks_for_it = |node: NodeId| {
+            let first = matcher.tree.snapshot.style(node).font_family.split(',').next().unwrap_or("");
+            first.trim_matches('"').eq_ignore_ascii_case(font.trim_matches('"'))
+        };
+        let is_its_effect = |cause: &mut Cause| {
+            let names_family = cause.difference.as_ref().is_some_and(|difference| difference.property == "font-family");
+            let is_unexplained = cause.kind == FindingKind::Content && matcher.tree.has_words(cause.suspects[0]);
+            (names_family || is_unexplained) && asks_for_it(cause.suspects[0])
+        };
+        let effects: Vec<Cause> = causes.extract_if(.., is_its_effect).collect();
+        let users = matcher.tree.ids().filter(|&node| matcher.tree.has_words(node) && asks_for_it(node)).count();
+        let affected: u32 = effects.iter().map(|effect| effect.affected).sum();
+        // If most text in that font matches, the mockup was drawn without it too.
+        let is_widespread = affected as usize * 2 > users || effects.iter().any(|effect| effect.difference.is_some());
+        let Some(first) = effects.first().filter(|_| is_widespread) else {
+            causes.extend(effects);
+            continue;
+        };
+        causes.push(Cause {
+            areas: effects.iter().flat_map(|effect| effect.areas.clone()).collect(),
+            remark: format!("asks for the font {font}, whose file did not load"),
+            affected,
+            ..Cause::new(FindingKind::FontFailed, distinct(effects.iter().map(|effect| effect.suspects[0])), first.areas[0], 1.0)
+        });
+    }
 }
 
 /// Whether the break is the room that something at `missing` in the mockup would take up.
@@ -58,8 +88,7 @@ pub fn makes_room(matcher: &Matcher, placement: &Placement, found: &Break, missi
     match found.axis {
         Axis::Y => missing.top < here.bottom + reach && before.top.min(here.top) - reach < missing.bottom,
         Axis::X => {
-            let tree = &matcher.tree;
-            let table = tree.snapshot.lineage(matcher.pieces[found.piece].node).find(|&outer| tree.snapshot.style(outer).display == "table");
+            let table = matcher.tree.table(matcher.pieces[found.piece].node);
             let level = |area: PixelRect| area.top - 8 < missing.bottom && missing.top < area.bottom + 8;
             level(here) || table.is_some_and(|table| placement.rect(table).intersects(missing))
         }

@@ -7,7 +7,7 @@ use super::scene::{Scene, Sighting};
 use crate::Result;
 use crate::diff::changed_pixels;
 use crate::host::Host;
-use crate::protocol::{CompareOptions, FindingKind, Patch, ProbeRequest, Stage};
+use crate::protocol::{CompareOptions, FindingKind, Patch, Stage};
 use crate::raster::Picture;
 
 /// Each round costs a capture of the whole page. The second and third correct values that were read roughly.
@@ -46,7 +46,7 @@ pub async fn verify(host: &mut impl Host, scene: &mut Scene, blame: &mut Blame, 
         let Some(refined) = refined else { break };
         causes = refined;
     }
-    host.ask::<()>(ProbeRequest::SetPatches { patches: Vec::new() }).await?;
+    scene.patch(host, Vec::new()).await?;
     if let Some(best) = best {
         let pixels_agree = !blame.exact || best.wrong_pixels as f32 <= SHARE_LEFT * wrong_before as f32;
         let verdicts: Vec<bool> = best.causes.iter().map(|cause| best.bears_out(cause, blame.exact, pixels_agree)).collect();
@@ -61,7 +61,7 @@ pub async fn verify(host: &mut impl Host, scene: &mut Scene, blame: &mut Blame, 
 async fn attempt(host: &mut impl Host, scene: &mut Scene, causes: Vec<Cause>, options: &CompareOptions) -> Result<Outcome> {
     host.progress(Stage::Verifying);
     let patches: Vec<Patch> = causes.iter().flat_map(|cause| cause.remedy.patches.clone()).collect();
-    host.ask::<()>(ProbeRequest::SetPatches { patches }).await?;
+    scene.patch(host, patches).await?;
     let patched = Sighting::retake(host, &scene.sighting).await?;
     let tags = |sighting: &Sighting| sighting.snapshot.nodes.iter().map(|node| node.tag.clone()).collect::<Vec<_>>();
     let (comparable, wrong_pixels) = (tags(&patched) == tags(&scene.sighting), wrong_pixels(scene, &patched.page));

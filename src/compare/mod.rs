@@ -67,6 +67,9 @@ async fn run(host: &mut impl Host, mockup: Picture, options: &CompareOptions) ->
     }
     blame.causes.extend(special::check_dynamic_text(host, &regions, &scene, options).await?);
 
+    if scene.scope.is_none() {
+        scene.covered.bottom += blame.overhang;
+    }
     let report = report::write(host, &scene, blame.causes, options).await?;
     Ok(Comparison { report, page: scene.sighting.page, mockup: scene.mockup, placements: blame.placements })
 }

@@ -50,13 +50,17 @@ impl Placement {
                 let (start, end) = ends[id].map_or((running, running), |(first, last)| (shift(first), shift(last)));
                 running = if snapshot.nodes.get(id + 1).is_some_and(|next| next.parent == Some(id as NodeId)) { start } else { end };
                 anchored[id] |= ends[id].is_some();
-                if !rect.is_empty() {
+                if *rect != PixelRect::default() {
                     let (start, end) = (rect.moved(axis.offset(start)), rect.moved(axis.offset(end)));
                     *rect = PixelRect { right: end.right, bottom: end.bottom, ..start };
                 }
             }
         }
         Self { spots, redrawn: standing.redrawings.keys().copied().collect(), rects, laid_out, anchored }
+    }
+
+    pub fn is_redrawn(&self, piece: usize) -> bool {
+        self.redrawn.contains(&piece)
     }
 
     /// The words and marks that were found in the shape in which they were captured.
@@ -67,6 +71,12 @@ impl Placement {
 
     pub fn rect(&self, node: NodeId) -> PixelRect {
         self.rects[node as usize]
+    }
+
+    /// How much lower than the mockup the page has the last thing that both show.
+    pub fn overhang(&self, matcher: &Matcher) -> i32 {
+        let found = matcher.pieces.iter().zip(&self.spots).filter(|(piece, spot)| spot.is_found() && piece.witnesses(Axis::Y));
+        found.max_by_key(|(_, spot)| spot.area.bottom).map_or(0, |(piece, spot)| piece.rect.bottom - spot.area.bottom)
     }
 
     /// The part of the element's displacement that the adopted changes leave.

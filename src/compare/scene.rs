@@ -4,7 +4,7 @@ use crate::Result;
 use crate::diff::Mask;
 use crate::host::Host;
 use crate::protocol::{
-    Conditions, Content, ErrorCode, Failure, Fit, ProbeRequest, Snapshot, Stage, UncheckedArea,
+    Conditions, Content, ErrorCode, Failure, Fit, Patch, ProbeRequest, Snapshot, Stage, UncheckedArea,
     UncheckedReason,
 };
 use crate::raster::{Filter, MAX_PIXELS, Picture, PixelRect, decode, resize};
@@ -18,6 +18,8 @@ pub struct Sighting {
     pub snapshot: Snapshot,
     pub page: Picture,
     pub conditions: Conditions,
+    /// The patches that lay the page out as the mockup shows it, which stay on for the whole run.
+    pub staging: Vec<Patch>,
 }
 
 pub struct Scene {
@@ -40,8 +42,7 @@ impl std::ops::Deref for Scene {
 }
 
 impl Sighting {
-    pub async fn take(host: &mut impl Host, mut conditions: Conditions) -> Result<Self> {
-        let snapshot: Snapshot = host.ask(ProbeRequest::Snapshot).await?;
+    pub async fn take(host: &mut impl Host, mut conditions: Conditions, (snapshot, staging): (Snapshot, Vec<Patch>)) -> Result<Self> {
         let area = whole_page(&snapshot);
         if area.area() as u64 > MAX_PIXELS || snapshot.nodes.len() > MAX_ELEMENTS {
             let message = format!(
@@ -60,14 +61,19 @@ impl Sighting {
             foreign.map(|node| UncheckedArea { area: node.rect, reason: UncheckedReason::Unreadable }),
         );
         host.progress(Stage::Capturing);
-        Ok(Self { page: capture(host, area).await?, snapshot, conditions })
+        Ok(Self { page: capture(host, area).await?, snapshot, conditions, staging })
     }
 
     /// The page under the patches that it now has.
     pub async fn retake(host: &mut impl Host, earlier: &Self) -> Result<Self> {
         let snapshot: Snapshot = host.ask(ProbeRequest::Resnapshot).await?;
         let page = capture(host, whole_page(&snapshot)).await?;
-        Ok(Self { snapshot, page, conditions: earlier.conditions.clone() })
+        Ok(Self { snapshot, page, conditions: earlier.conditions.clone(), staging: earlier.staging.clone() })
+    }
+
+    /// Puts `patches` on the page in place of any earlier ones.
+    pub async fn patch(&self, host: &mut impl Host, patches: Vec<Patch>) -> Result<()> {
+        host.ask(ProbeRequest::SetPatches { patches: [self.staging.clone(), patches].concat() }).await
     }
 }
 

@@ -57,10 +57,6 @@ impl Side {
         ["top", "right", "bottom", "left"][self as usize]
     }
 
-    pub fn opposite(self) -> Self {
-        Self::ALL[(self as usize + 2) % 4]
-    }
-
     /// The axis along which this side can be seen to move.
     pub fn axis(self) -> Axis {
         if matches!(self, Self::Top | Self::Bottom) { Axis::Y } else { Axis::X }

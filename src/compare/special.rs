@@ -99,10 +99,10 @@ pub async fn check_dynamic_text(
         let patches: Vec<Patch> = before.iter().flat_map(|element| region.patches(element)).collect();
         // Captured afresh, because dynamic text may have changed since the whole page was.
         let original = capture(host, area).await?;
-        host.ask::<()>(ProbeRequest::SetPatches { patches }).await?;
+        scene.patch(host, patches).await?;
         let after: Vec<Inspection> = host.ask(inspect).await?;
         let injected = capture(host, area).await?;
-        host.ask::<()>(ProbeRequest::SetPatches { patches: Vec::new() }).await?;
+        scene.patch(host, Vec::new()).await?;
         if differ(&original, &injected, options) {
             causes.push(region.cause(&before, &after));
         }

@@ -52,6 +52,15 @@ impl<'a> Tree<'a> {
         self.snapshot.lineage(first).find(|&node| self.contains(node, second)).unwrap_or(0)
     }
 
+    /// The box whose lines the node's words are in.
+    pub fn block(&self, node: NodeId) -> NodeId {
+        self.snapshot.lineage(node).find(|&outer| self.snapshot.style(outer).display != "inline").unwrap_or(0)
+    }
+
+    pub fn table(&self, node: NodeId) -> Option<NodeId> {
+        self.snapshot.lineage(node).find(|&outer| self.snapshot.style(outer).display == "table")
+    }
+
     pub fn rect(&self, node: NodeId) -> PixelRect {
         PixelRect::snapped(self.snapshot.node(node).rect)
     }
@@ -73,8 +82,11 @@ impl<'a> Tree<'a> {
 
     /// Whether the node paints its whole box.
     pub fn is_filled(&self, node: NodeId) -> bool {
-        let style = self.snapshot.style(node);
-        style.background[3] > 0 || style.has_background_image || self.snapshot.node(node).content == Content::Picture
+        self.snapshot.style(node).background[3] > 0 || self.is_textured(node)
+    }
+
+    pub fn is_textured(&self, node: NodeId) -> bool {
+        self.snapshot.style(node).has_background_image || self.snapshot.node(node).content == Content::Picture
     }
 
     /// Back to front. Each positioned or translucent box is taken as a stacking context, which is

@@ -72,10 +72,10 @@ impl Probe {
             }
             ProbeRequest::Measure { patches, redraw } => answer(&self.measure(&patches, &redraw)?),
             ProbeRequest::SetPatches { patches } => {
-                if let Some(unpatched) = self.unpatched.take_if(|_| patches.is_empty()) {
+                if let Some(unpatched) = self.unpatched.take() {
                     self.page = unpatched;
                 }
-                self.patcher.keep(self.unpatched.as_ref().unwrap_or(&self.page), patches)?;
+                self.patcher.keep(&self.page, patches)?;
                 Ok(JsValue::NULL)
             }
         }

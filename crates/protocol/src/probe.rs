@@ -5,8 +5,8 @@ boundary! {
     pub enum ProbeRequest {
         /// Answered by a `Snapshot`.
         Snapshot,
-        /// A snapshot of the patched page, which the other requests then speak of until the patches are
-        /// taken off.
+        /// A snapshot of the patched page, which the other requests then speak of until the next
+        /// `SetPatches`.
         Resnapshot,
         /// Answered by the `NodeId`s that a CSS selector or an XPath names.
         Select { query: String },

@@ -15,6 +15,11 @@ use std::collections::HashMap;
 
 /// More clues than this at once spread the trials too thinly.
 const MOST_CLUES: usize = 14;
+/// On a hand-drawn mockup any of many breaks may be the fault, but few hypotheses are tried for each.
+const MOST_JITTERY_CLUES: usize = 90;
+/// There a break is explained only by a value that the page itself bears out, unless it is this large.
+const BEYOND_DOUBT: i32 = 12;
+const BORNE_OUT: f32 = 0.74;
 const MOST_TYPEFACES: usize = 3;
 /// Changing a shared rule for one element alone means adding an exception, which is the larger edit.
 const EXCEPTION: f32 = 0.7;
@@ -22,9 +27,9 @@ const HIDING: f32 = 0.7;
 
 pub async fn draw_up(host: &mut impl Host, matcher: &Matcher<'_>, stylebook: &mut Stylebook, standing: &Standing, clues: &[Clue]) -> Result<Vec<Hypothesis>> {
     let snapshot = matcher.tree.snapshot;
-    let chosen: Vec<(usize, f32, Vec<Lead>)> = choose(matcher, clues).into_iter().map(|(index, weight)| (index, weight, leads::follow(matcher, &clues[index]))).collect();
+    let chosen: Vec<(usize, f32, Vec<Lead>)> = choose(matcher, clues).into_iter().map(|(index, weight)| (index, weight, leads::follow(matcher, &clues[index]).into_iter().filter(|lead| matcher.jitter == 0 || lead.closeness > 0.5).collect())).collect();
     let leads = || chosen.iter().flat_map(|(.., leads)| leads);
-    let generated = leads().filter(|lead| lead.closeness == 1.0).flat_map(|lead| [Pseudo::Before, Pseudo::After].map(|pseudo| Subject { node: lead.node, pseudo: Some(pseudo) }));
+    let generated = leads().filter(|lead| lead.closeness == 1.0 && matcher.jitter == 0).flat_map(|lead| [Pseudo::Before, Pseudo::After].map(|pseudo| Subject { node: lead.node, pseudo: Some(pseudo) }));
     stylebook.learn(host, leads().flat_map(|lead| snapshot.lineage(lead.node)).map(Subject::from).chain(generated)).await?;
 
     let proposer = Proposer { matcher, stylebook };
@@ -44,7 +49,13 @@ pub async fn draw_up(host: &mut impl Host, matcher: &Matcher<'_>, stylebook: &mu
                 own.extend(proposer.typography(clue.node, container(matcher, clues, clue), measure_stretch(matcher, standing, pieces)));
             }
         }
-        for hypothesis in own.into_iter().filter(|hypothesis| hypothesis.prior > 0.0) {
+        let is_blatant = matches!(clue.symptom, Symptom::Shift(found) if found.unexplained.abs() >= BEYOND_DOUBT);
+        let least = match (matcher.jitter > 0, is_blatant) {
+            (false, _) => 0.0,
+            (true, true) => 0.55,
+            (true, false) => BORNE_OUT,
+        };
+        for hypothesis in own.into_iter().filter(|hypothesis| hypothesis.prior > least) {
             let hypothesis = Hypothesis { clue: *index, prior: hypothesis.prior * weight, ..hypothesis };
             let declaration = stylebook.state(hypothesis.subject, hypothesis.property()).and_then(|state| state.declaration.as_ref());
             let is_shared = !hypothesis.hiding() && declaration.is_some_and(|declaration| declaration.shared);
@@ -73,12 +84,12 @@ fn choose(matcher: &Matcher, clues: &[Clue]) -> Vec<(usize, f32)> {
         };
         let repeats = seen.entry(sort).and_modify(|repeats| *repeats += 1).or_default();
         // Among hand-drawn spacings the place in the page says nothing, and the size does.
-        let standing_out = if matcher.jitter > 0 { 0.6 + 0.05 * size.min(8) as f32 } else { 1.0 - 0.004 * rank.min(25) as f32 };
+        let standing_out = if matcher.jitter > 0 { 0.84 + 0.02 * size.min(8) as f32 } else { 1.0 - 0.004 * rank.min(25) as f32 };
         (index, clue.weight * standing_out * if matcher.jitter > 0 { 1.0 } else { 0.85_f32.powi(*repeats) })
     };
     let mut weighed: Vec<(usize, f32)> = order.into_iter().enumerate().map(weigh).collect();
     weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
-    weighed.truncate(MOST_CLUES);
+    weighed.truncate(if matcher.jitter > 0 { MOST_JITTERY_CLUES } else { MOST_CLUES });
     weighed
 }
 

@@ -42,7 +42,7 @@ impl Proposer<'_> {
         all
     }
 
-    fn content_box(&self, node: NodeId) -> PixelRect {
+    pub fn content_box(&self, node: NodeId) -> PixelRect {
         let borders = self.matcher.tree.snapshot.style(node).border_widths;
         let padding = |side: &str| self.stylebook.state(node, &format!("padding-{side}")).and_then(|state| length::pixels(&state.computed));
         let [top, right, bottom, left] = crate::compare::side::Side::ALL.map(|side| (borders[side as usize] + padding(side.name()).unwrap_or(0.0)).round() as i32);

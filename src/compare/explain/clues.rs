@@ -7,10 +7,10 @@ use crate::compare::paint::border;
 use crate::compare::side::{Axis, Side};
 use crate::protocol::NodeId;
 use crate::raster::PixelRect;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// A mockup with this many small breaks of unlike sizes was drawn by hand, a little off everywhere.
-const JITTERY_BREAKS: usize = 16;
+const JITTERY_BREAKS: usize = 10;
 /// Two or three spacings that are each a pixel or two off add up to this.
 const JITTER: i32 = 4;
 
@@ -37,10 +37,9 @@ pub struct Clue {
 pub fn jitter(displacements: &Displacements) -> i32 {
     let small = || displacements.unexplained().filter(|found| found.unexplained.abs() <= JITTER);
     // One wrong rule makes many breaks too, but of one or two sizes.
-    let mut sizes: Vec<_> = small().map(|found| (found.axis == Axis::X, found.unexplained)).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
-    if small().count() >= JITTERY_BREAKS && sizes.len() >= 7 { JITTER } else { 0 }
+    let sizes = |axis: Axis| small().filter(|found| found.axis == axis).map(|found| found.unexplained).collect::<HashSet<_>>().len();
+    let varied = sizes(Axis::X).min(sizes(Axis::Y)) >= 2 && sizes(Axis::X) + sizes(Axis::Y) >= 6;
+    if small().count() >= JITTERY_BREAKS && varied { JITTER } else { 0 }
 }
 
 pub fn gather(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
@@ -49,12 +48,15 @@ pub fn gather(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
     let lost: Vec<&Clue> = clues.iter().filter(|clue| clue.is_lost(standing)).collect();
     let shifts = standing.displacements.breaks.iter().filter_map(|&found| {
         let piece = &matcher.pieces[found.piece];
-        let size = if found.unexplained == 0 && jitter == 0 { found.delta } else { found.unexplained };
+        let size = found.delta.abs().max(found.unexplained.abs());
+        if jitter > 0 && is_wrap(matcher, &found) {
+            return None;
+        }
         let mut weight = if found.unexplained == 0 { 0.7 } else { 1.0 };
         if lost.iter().any(|clue| follows_from(matcher, &found, clue)) {
-            weight *= if jitter > 0 { 0.3 } else { 0.9 };
+            weight *= 0.9;
         }
-        (size.abs() > jitter).then_some(Clue { symptom: Symptom::Shift(found), node: piece.node, area: piece.rect, weight })
+        (size > jitter).then_some(Clue { symptom: Symptom::Shift(found), node: piece.node, area: piece.rect, weight })
     });
     let shifts: Vec<Clue> = shifts.collect();
     clues.extend(shifts);
@@ -62,7 +64,8 @@ pub fn gather(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
     for (piece, spot) in matcher.pieces.iter().zip(&standing.spots) {
         let Some(side) = piece.side() else { continue };
         let (symptom, weight) = match spot.state {
-            State::Lost => (Symptom::LostEdge(side), 0.6),
+            _ if jitter > 0 => continue,
+            State::Lost => (Symptom::LostEdge(side), 0.75),
             State::Found => match border::width_in_mockup(matcher, piece, spot) {
                 Some(width) => (Symptom::BorderWidth { side, width }, 1.0),
                 None => continue,
@@ -88,7 +91,7 @@ fn unrecognised(matcher: &Matcher, standing: &Standing, jitter: i32) -> Vec<Clue
         let any_lost = pieces.iter().any(|&index| !standing.spots[index].is_found());
         let area = pieces.iter().map(|&index| matcher.pieces[index].rect).reduce(PixelRect::union)?;
         // A hand-drawn mockup is full of placeholder copy.
-        let weight = if widespread && any_lost { 1.0 } else { 0.6 } * if jitter > 0 { 0.4 } else { 1.0 };
+        let weight = if any_lost { 0.85 + 0.15 * f32::from(widespread) } else { 0.55 } * if jitter > 0 { 0.75 } else { 1.0 };
         (widespread || any_lost).then_some(Clue { symptom: Symptom::Unrecognised { pieces }, node, area, weight })
     };
     by_node.into_iter().filter_map(clue).collect()
@@ -100,9 +103,9 @@ impl Clue {
     }
 
     /// Whether it shows that something is wrong, as opposed to only hinting where.
-    pub fn is_firm(&self, standing: &Standing) -> bool {
+    pub fn is_firm(&self, standing: &Standing, jitter: i32) -> bool {
         match &self.symptom {
-            Symptom::Shift(found) => found.unexplained != 0,
+            Symptom::Shift(found) => found.unexplained.abs() > jitter,
             Symptom::Unrecognised { .. } => self.is_lost(standing),
             Symptom::LostEdge(_) => true,
             Symptom::BorderWidth { .. } => false,
@@ -110,18 +113,25 @@ impl Clue {
     }
 }
 
+/// Whether the break is a word that ends one line in one picture and starts the next in the other.
+pub fn is_wrap(matcher: &Matcher, found: &Break) -> bool {
+    let (tree, piece) = (&matcher.tree, &matcher.pieces[found.piece]);
+    let previous = found.previous.map(|previous| &matcher.pieces[previous]).filter(|previous| previous.word().and(piece.word()).is_some());
+    previous.is_some_and(|previous| tree.block(previous.node) == tree.block(piece.node)) && found.delta.abs() as f32 > tree.snapshot.style(piece.node).font_size * 0.9
+}
+
 /// Whether other words in `changed` would cause this break: along their line, in their table's
 /// columns, or by taking more or fewer lines.
 pub fn follows_from(matcher: &Matcher, found: &Break, changed: &Clue) -> bool {
     let (tree, piece) = (&matcher.tree, &matcher.pieces[found.piece]);
-    let table = |node| tree.snapshot.lineage(node).find(|&outer| tree.snapshot.style(outer).display == "table");
+    
     let line = tree.snapshot.style(changed.node).font_size as i32;
-    let block = tree.snapshot.lineage(changed.node).find(|&outer| tree.snapshot.style(outer).display != "inline").unwrap_or(0);
+    let block = tree.block(changed.node);
     let in_block = tree.contains(block, piece.node) && piece.word().is_some();
     match found.axis {
         Axis::X => {
             let level = piece.rect.top < changed.area.bottom + line && changed.area.top - line < piece.rect.bottom;
-            in_block || level || table(changed.node).is_some_and(|table| tree.contains(table, piece.node))
+            in_block || level || tree.table(changed.node).is_some_and(|table| tree.contains(table, piece.node))
         }
         Axis::Y => {
             let from = found.previous.map_or(0, |previous| matcher.pieces[previous].rect.top.min(piece.rect.top));

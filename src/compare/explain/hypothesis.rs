@@ -16,6 +16,8 @@ pub struct Hypothesis {
     pub measured: Option<Measured>,
     /// From 0 to 1: the order in which hypotheses are tried, and the choice among those that fit equally.
     pub prior: f32,
+    /// It takes back a value that this element alone has, in favour of the one that the measurement points to.
+    pub is_exception: bool,
     pub clue: usize,
     /// How many corrections led to it.
     pub generation: u8,
@@ -26,6 +28,8 @@ pub struct Measured {
     pub unit: Unit,
     pub from: f32,
     pub to: f32,
+    /// The page already has this value somewhere, so it is not rounded or nudged.
+    pub familiar: bool,
 }
 
 /// Every property that a hypothesis may name.
@@ -54,14 +58,14 @@ pub fn authored(state: &PropertyState) -> Option<&str> {
 impl Hypothesis {
     pub fn new(subject: Subject, property: &str, value: impl Into<String>, prior: f32) -> Self {
         let properties = vec![property.to_owned()];
-        Self { subject, reach: Reach::Element, properties, value: value.into(), measured: None, prior, clue: 0, generation: 0 }
+        Self { subject, reach: Reach::Element, properties, value: value.into(), measured: None, prior, is_exception: false, clue: 0, generation: 0 }
     }
 
     /// The length `to`, in the unit that the author used, rounded by up to `error` pixels.
     pub fn length(subject: Subject, state: &PropertyState, from: f32, to: f32, error: f32) -> Self {
         let unit = Unit::of(authored(state), &state.computed);
         let (value, to) = unit.write(to, error);
-        Self { measured: Some(Measured { unit, from, to }), ..Self::new(subject, &state.name, value, 0.0) }
+        Self { measured: Some(Measured { unit, from, to, familiar: false }), ..Self::new(subject, &state.name, value, 0.0) }
     }
 
     pub fn hiding(&self) -> bool {
@@ -86,9 +90,10 @@ impl Hypothesis {
     /// The same with another length, unless that rounds to the same value or is impossible.
     pub fn corrected(&self, to: f32, error: f32) -> Option<Self> {
         let measured = self.measured.as_ref()?;
+        let was_familiar = measured.familiar;
         let (value, to) = measured.unit.write(to, error);
-        let measured = Some(Measured { to, ..measured.clone() });
-        (value != self.value && is_possible(self.property(), to)).then(|| Self { value, measured, generation: self.generation + 1, ..self.clone() })
+        let measured = Some(Measured { to, familiar: false, ..measured.clone() });
+        (value != self.value && is_possible(self.property(), to)).then(|| Self { value, measured, is_exception: false, prior: if was_familiar { self.prior * 0.6 } else { self.prior }, generation: self.generation + 1, ..self.clone() })
     }
 
     /// The same on the opposite side too, and on all four, where those have the same value now.

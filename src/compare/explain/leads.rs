@@ -115,6 +115,10 @@ fn across(matcher: &Matcher, found: &Break) -> Vec<Lead> {
             lead = room.inside(lead, 0, own).with(line_height, 2 * own);
         }
         leads.push(lead);
+        if axis == Axis::Y {
+            // A margin collapses through its parent, and moves the boxes that float beside it.
+            leads.extend(beside(tree, node).take(2).map(|node| Lead::near(node, 0.6).with(&[&room.margins[0]], own)));
+        }
         // A box that is centred, or aligned to its end, starts elsewhere when it grows.
         leads.push(room.behind(Lead::near(node, 0.6), -own));
     }
@@ -125,7 +129,7 @@ fn across(matcher: &Matcher, found: &Break) -> Vec<Lead> {
         let lead = Lead::near(node, if in_line { 1.0 } else { 0.55 });
         leads.push(match previous.is_some_and(|previous| previous.node == node && previous.side().is_some_and(|side| !side.opens())) {
             true => lead.with(&[&room.margins[1]], found.delta),
-            false => room.behind(lead, found.delta).with(line_height, 2 * found.delta),
+            false => room.behind(lead, found.delta).with(line_height, 2 * found.delta).with(line_height, found.delta),
         });
         if axis == Axis::Y {
             leads.extend(beside(tree, node).map(|node| room.behind(Lead::near(node, 0.6), found.delta)));

@@ -5,9 +5,9 @@
 //! in that place is likelier than a new one.
 
 use super::clues::{Clue, Symptom};
-use super::hypothesis::{Hypothesis, authored, is_inherited, is_possible};
+use super::hypothesis::{Hypothesis, Measured, authored, is_inherited, is_possible};
 use super::leads::Lead;
-use crate::compare::length::{self, is_round};
+use crate::compare::length::{self, Unit, is_round};
 use crate::compare::matching::Matcher;
 use crate::compare::side::Axis;
 use crate::compare::stylebook::Stylebook;
@@ -70,7 +70,8 @@ impl Proposer<'_> {
             }
             Symptom::LostEdge(side) => {
                 all.extend(self.keywords(lead.node, Some(side.axis())));
-                all.extend(self.familiar(lead.node.into(), side.axis().dimension()));
+                let properties = [side.axis().dimension().into(), format!("margin-{}", side.name()), format!("padding-{}", side.name())];
+                all.extend(properties.iter().flat_map(|property| self.familiar(lead.node.into(), property)));
             }
             Symptom::Unrecognised { .. } => all.extend(self.keywords(lead.node, None)),
         }
@@ -92,14 +93,16 @@ impl Proposer<'_> {
         let current = length::pixels(&state.computed).or((state.computed == "normal").then_some(normal));
         let Some(current) = current.filter(|_| applies) else { return Vec::new() };
 
-        let slack = if self.matcher.noise.exact { 1.0 } else { 2.0 } + self.matcher.jitter as f32 / 2.0;
+        let slack = if self.matcher.noise.exact { 1.0 } else { 2.0 } + self.matcher.jitter as f32 * 0.6;
         let mut all = self.familiar(subject, property);
         for hypothesis in &mut all {
             let Some(to) = self.resolve(subject.node, state, &hypothesis.value) else { continue };
+            hypothesis.measured = Some(Measured { unit: Unit::of(authored(state), &state.computed), from: current, to, familiar: true });
             // Centring halves a change, and collapsing margins hide some of it.
             let fits = |factor: f32| (to - current - change * factor).abs() < slack * factor.max(1.0);
-            hypothesis.prior = match (fits(1.0), fits(2.0) || fits(0.5), (to - current) * change > 0.0) {
-                _ if (to - current).abs() < 0.1 => 0.0,
+            hypothesis.is_exception = fits(1.0) && state.declaration.as_ref().is_some_and(|declaration| !declaration.shared);
+            hypothesis.prior = match (fits(1.0), self.matcher.jitter == 0 && (fits(2.0) || fits(0.5)), (to - current) * change > 0.0) {
+                _ if (to - current).abs() < 0.1 + self.matcher.jitter as f32 => 0.0,
                 (true, ..) => CONFIRMED - (FAMILIAR - hypothesis.prior) / 2.0,
                 (_, true, _) => 0.8 - (FAMILIAR - hypothesis.prior) / 2.0,
                 (.., true) => hypothesis.prior,
@@ -151,6 +154,9 @@ impl Proposer<'_> {
         let em = snapshot.style(if state.name == "font-size" { parent } else { node }).font_size;
         if matches!(value, "revert" | "inherit") && is_inherited(&state.name) {
             return length::pixels(&self.stylebook.state(parent, &state.name)?.computed);
+        }
+        if matches!(value, "revert" | "auto") && state.name == "width" && snapshot.style(node).display == "block" {
+            return Some(self.content_box(parent).width() as f32);
         }
         let is_spacing = state.name.starts_with("margin") || state.name.starts_with("padding") || state.name.ends_with("gap");
         match length::split(value).or((value == "revert" && is_spacing).then_some((0.0, "px")))? {

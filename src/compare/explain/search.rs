@@ -10,7 +10,9 @@ use crate::Result;
 use crate::compare::matching::layout::Layout;
 use crate::compare::matching::{Matcher, Spot, State};
 use crate::compare::stylebook::{Change, Stylebook};
+use crate::compare::statistics::share;
 use crate::host::Host;
+use crate::raster::Offset;
 use crate::protocol::{NodeId, Patch, ProbeRequest, Reflow, Sprite};
 use std::collections::HashSet;
 
@@ -22,8 +24,12 @@ const PIECE_TRIALS: usize = 2_000_000;
 const LEAST_TRIALS: usize = 40;
 /// Less than mending one small break is within the noise of redrawing.
 const LEAST_GAIN: f32 = 0.45;
+const REDRAWING_NOISE: f32 = 0.04;
 /// The cost that a certain hypothesis is forgiven against a far-fetched one.
-const PRIOR_WEIGHT: f32 = 0.5;
+const PRIOR_WEIGHT: f32 = 0.8;
+/// Too little to adopt a change for, and enough to choose between two.
+const PRECISION_WEIGHT: f32 = 0.25;
+const RIVALS: usize = 14;
 const CORRECTIONS: u8 = 2;
 const WORDS_REDRAWN: usize = 12;
 const WORDS_CLEANED: usize = 120;
@@ -112,7 +118,20 @@ impl<'a> Search<'a> {
 
     /// Drops a change that mended a symptom whose cause was found later.
     async fn prune(&mut self, host: &mut impl Host) -> Result<()> {
-        for index in (0..self.explanations.len().saturating_sub(1)).rev() {
+        let count = self.explanations.len();
+        // Wrong changes can prop each other up, so first see whether the last few do as well alone.
+        for index in (0..count).rev().take(if count > 2 { 3 } else { 0 }) {
+            let mut others = std::mem::take(&mut self.explanations);
+            self.explanations.push(others.remove(index));
+            let (standing, _) = self.measure(host, &[], Vec::new()).await?;
+            if standing.cost < self.standing.cost + LEAST_GAIN {
+                self.standing = standing;
+                return Ok(());
+            }
+            others.splice(index..index, self.explanations.drain(..));
+            self.explanations = others;
+        }
+        for index in (0..count.saturating_sub(1)).rev() {
             let doubted = self.explanations.remove(index);
             let (standing, _) = self.measure(host, &[], Vec::new()).await?;
             match standing.cost < self.standing.cost + LEAST_GAIN {
@@ -142,7 +161,7 @@ impl<'a> Search<'a> {
 
     async fn round(&mut self, host: &mut impl Host, clues: &[Clue]) -> Result<Option<Explanation>> {
         let mut agenda = agenda::draw_up(host, self.matcher, &mut self.stylebook, &self.standing, clues).await?;
-        let last_trial = self.trials_left.saturating_sub(TRIALS_PER_ROUND);
+        let mut last_trial = self.trials_left.saturating_sub(TRIALS_PER_ROUND);
         let mut tried = HashSet::new();
         let mut helpful: Vec<(f32, NodeId)> = Vec::new();
         let mut best: Option<Trial> = None;
@@ -152,19 +171,21 @@ impl<'a> Search<'a> {
             corrections_above = corrections_above.min(agenda.len());
             let clue = &clues[hypothesis.clue];
             if let Some(trial) = self.attempt(host, hypothesis, &mut tried).await? {
-                if !self.is_perfect(&trial.standing) {
+                let is_final = self.matcher.jitter > 0 && trial.hypothesis.is_exception;
+                if !is_final && (!self.is_perfect(&trial.standing) || !self.is_precise(&trial)) {
                     agenda.extend(self.corrections(&trial, clue));
                 }
-                if self.standing.cost - trial.standing.cost >= LEAST_GAIN {
-                    helpful.push((merit(&trial), trial.hypothesis.subject.node));
-                    best = best.into_iter().chain([trial]).min_by(|a, b| merit(a).total_cmp(&merit(b)));
+                if self.standing.cost - trial.standing.cost >= LEAST_GAIN + REDRAWING_NOISE * trial.sprites.len() as f32 {
+                    helpful.push((self.merit(&trial), trial.hypothesis.subject.node));
+                    best = best.into_iter().chain([trial]).min_by(|a, b| self.merit(a).total_cmp(&self.merit(b)));
                 } else {
                     self.futile.insert(trial.change.remedy.patches);
                 }
             }
-            let settled = |best: &Trial| self.is_perfect(&best.standing) || (agenda.len() == corrections_above && self.explains(best, &clues[best.hypothesis.clue]));
-            if best.as_ref().is_some_and(settled) {
-                break;
+            let is_complete = |best: &&Trial| self.is_perfect(&best.standing) || (agenda.len() == corrections_above && self.explains(best, &clues[best.hypothesis.clue]));
+            if let Some(best) = best.as_ref().filter(is_complete) {
+                // A rival may do as well and land more precisely, but only a few get to try.
+                last_trial = if self.is_precise(best) { usize::MAX } else { last_trial.max(self.trials_left.saturating_sub(RIVALS)) };
             }
         }
         let Some(best) = best else { return Ok(None) };
@@ -245,7 +266,7 @@ impl<'a> Search<'a> {
     async fn polish(&mut self, host: &mut impl Host, mut best: Trial, tried: &mut HashSet<Vec<Patch>>) -> Result<Trial> {
         let is_exact = |trial: &Trial| self.matcher.noise.exact && trial.standing.spots.iter().all(|spot| spot.score > 0.99 && spot.shift == Default::default());
         let steps: &[f32] = match best.hypothesis.property() {
-            _ if is_exact(&best) => &[],
+            _ if is_exact(&best) || best.hypothesis.measured.as_ref().is_some_and(|measured| measured.familiar) => &[],
             "letter-spacing" => &[0.5, 0.2, 0.1],
             "font-size" | "line-height" => &[1.0, 0.5, 0.2],
             _ => &[1.0, 0.5],
@@ -253,9 +274,9 @@ impl<'a> Search<'a> {
         for &step in steps {
             for direction in [-step, step] {
                 while let Some(next) = best.hypothesis.measured.as_ref().and_then(|measured| best.hypothesis.corrected(measured.to + direction, step / 2.5)) {
-                    let margin = if self.matcher.noise.exact { 0.005 } else { 0.03 };
+                    let margin = if self.matcher.noise.exact { 0.005 } else { 0.04 };
                     match self.attempt(host, next, tried).await? {
-                        Some(trial) if trial.standing.cost < best.standing.cost - margin => best = trial,
+                        Some(trial) if self.merit(&trial) < self.merit(&best) - margin => best = trial,
                         _ => break,
                     }
                 }
@@ -272,12 +293,23 @@ impl<'a> Search<'a> {
     fn explains(&self, trial: &Trial, clue: &Clue) -> bool {
         let band = crate::raster::PixelRect { left: i32::MIN, right: i32::MAX, ..clue.area.grown(NEIGHBOURHOOD) };
         let left = clues::gather(self.matcher, &trial.standing);
-        let matters = |other: &&Clue| other.is_firm(&trial.standing) && (self.matcher.jitter == 0 || other.node == clue.node);
+        let matters = |other: &&Clue| other.is_firm(&trial.standing, self.matcher.jitter) && (self.matcher.jitter == 0 || other.node == clue.node);
         !left.iter().filter(matters).any(|other| band.intersects(other.area))
     }
-}
 
-/// Lower is better.
-fn merit(trial: &Trial) -> f32 {
-    trial.standing.cost - PRIOR_WEIGHT * trial.hypothesis.prior
+    /// Lower is better.
+    fn merit(&self, trial: &Trial) -> f32 {
+        trial.standing.cost - PRECISION_WEIGHT * self.precision(trial) - PRIOR_WEIGHT * trial.hypothesis.prior
+    }
+
+    /// The share of what the trial moved that landed on the very pixel.
+    fn precision(&self, trial: &Trial) -> f32 {
+        let spots = trial.standing.spots.iter().zip(&self.standing.spots);
+        let moved = spots.filter(|(after, before)| after.shift != before.shift);
+        share(moved.map(|(after, _)| after.shift == Offset::ZERO)).filter(|_| self.matcher.jitter == 0).unwrap_or(1.0)
+    }
+
+    fn is_precise(&self, trial: &Trial) -> bool {
+        self.precision(trial) > 0.75 || trial.hypothesis.prior > 0.9
+    }
 }

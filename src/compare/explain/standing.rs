@@ -1,12 +1,12 @@
 //! How well one layout of the page agrees with the mockup.
 
-use super::breaks::Displacements;
+use super::breaks::{Break, Displacements};
+use super::clues::is_wrap;
 use crate::compare::matching::layout::Layout;
 use crate::compare::matching::pose::Redrawings;
 use crate::compare::matching::{FOUND, Matcher, Spot, State};
 use crate::compare::statistics::mean;
 use crate::protocol::Sprite;
-use crate::raster::Offset;
 
 // Costs are in lost words. A fault leaves one break however much it pushes, so breaks weigh as much.
 const LOST_EDGE: f32 = 0.6;
@@ -14,9 +14,9 @@ const RECOLOURED_EDGE: f32 = 0.25;
 /// Hiding what the mockup lacks helps, but less than making it match.
 const HIDDEN: f32 = 0.3;
 const BREAK: f32 = 1.0;
+const IMPRECISION: f32 = 0.15;
 /// Small, so that it only decides between explanations that leave the same breaks.
 const DISPLACED: f32 = 0.25;
-const OFF_BY_A_PIXEL: f32 = 0.05;
 
 #[derive(Clone)]
 pub struct Standing {
@@ -44,11 +44,12 @@ impl Standing {
             }
         }
         let count = |count: usize| (1.0 + count as f32).ln();
-        let breaks: f32 = displacements.unexplained().map(|found| BREAK * severity(found.unexplained)).sum();
+        let is_imprecision = |found: &Break| matcher.jitter > 0 && (found.unexplained.abs() <= matcher.jitter || is_wrap(matcher, found));
+        let weight = |found: &Break| if is_imprecision(found) { IMPRECISION } else { BREAK };
+        let breaks: f32 = displacements.unexplained().map(|found| weight(found) * severity(found.unexplained)).sum();
         let cost = costs.iter().sum::<f32>()
             + breaks
-            + DISPLACED * count(displacements.displaced.iter().filter(|&&displaced| displaced).count())
-            + OFF_BY_A_PIXEL * count(spots.iter().filter(|spot| spot.shift != Offset::ZERO).count());
+            + DISPLACED * count(displacements.displaced.iter().filter(|&&displaced| displaced).count());
         Self { layout, redrawings, spots, displacements, costs, cost }
     }
 }

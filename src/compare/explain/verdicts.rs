@@ -1,7 +1,7 @@
 //! Causes from the changes that were adopted, and from the clues that none explained.
 
 use super::breaks::Break;
-use super::clues::{self, Clue, Symptom, follows_from};
+use super::clues::{self, Clue, Symptom, follows_from, is_wrap};
 use super::hypothesis::shown;
 use super::leads;
 use super::search::Explanation;
@@ -19,6 +19,8 @@ const MOST_SUSPECTS: usize = 6;
 pub struct Displacement {
     pub cause: Cause,
     pub found: Option<Break>,
+    /// The page's own values bear the change out, so it is no mere side effect of other content.
+    pub confirmed: bool,
 }
 
 pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
@@ -32,13 +34,15 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
     let moved = |&other: &NodeId| before.layout.rect(other).origin() != trial.standing.layout.rect(other).origin();
     let pushed = tree.ids().filter(moved).filter(|&other| tree.is_shown(other) && !tree.snapshot.lineage(other).any(|outer| changed.contains(&outer)));
 
+    // Among hand-drawn spacings, one that departs from the page's own values is the likely mistake.
+    let stands_out = if hypothesis.is_exception { 0.55 + 0.3 * hypothesis.prior } else { 0.3 * hypothesis.prior };
     let importance = match found {
-        Some(found) if matcher.jitter > 0 => size_importance(matcher, found.unexplained) + 0.3 * (hypothesis.prior - 0.5),
+        Some(found) if matcher.jitter > 0 => size_importance(matcher, found.unexplained).max(stands_out),
         Some(found) => 0.72 + 0.02 * found.delta.abs().min(8) as f32,
         None if matcher.jitter > 0 => 0.5,
         None => 0.88,
     };
-    let mut cause = Cause::new(hypothesis.kind(), distinct([node].into_iter().chain(rivals)), clue.area, importance - if complete { 0.0 } else { 0.2 * (trial.standing.cost / before.cost) });
+    let mut cause = Cause::new(hypothesis.kind(), distinct([node].into_iter().chain(rivals)), clue.area, importance - if complete || matcher.jitter > 0 { 0.0 } else { 0.25 / (before.cost - trial.standing.cost).max(1.0).sqrt() });
     cause.areas = affected.iter().map(|&node| tree.rect(node)).filter(|rect| !rect.is_empty()).collect();
     if cause.areas.is_empty() {
         cause.areas.push(clue.area);
@@ -57,12 +61,12 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
         true => cause.remark = "is not in the mockup".into(),
         false => cause.difference = Some(Difference { property: hypothesis.shorthand(), actual: shown(&actual), expected: shown(&trial.computed) }),
     }
-    Displacement { cause, found }
+    Displacement { cause, found, confirmed: (hypothesis.prior >= 0.75 || hypothesis.is_exception) && !hypothesis.hiding() }
 }
 
 /// On a hand-drawn mockup only what stands out from its imprecision matters.
 fn size_importance(matcher: &Matcher, distance: i32) -> f32 {
-    (0.25 + 0.1 * (distance.abs() - matcher.jitter - 1) as f32).clamp(0.1, 0.6)
+    (0.04 * (distance.abs() - matcher.jitter + 2) as f32).clamp(0.1, 0.5)
 }
 
 pub fn distinct(nodes: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
@@ -80,10 +84,10 @@ pub fn unexplained(matcher: &Matcher, standing: &Standing) -> Vec<Displacement> 
         let (piece, distance) = (&matcher.pieces[found.piece], found.unexplained.abs());
         // Another rasteriser's text can be this far off with the layout right, and no trial has said otherwise.
         let is_noise = !matcher.noise.exact && distance <= 2 && (matcher.jitter == 0 || piece.side().is_none());
-        if is_noise || lost.iter().any(|clue| follows_from(matcher, &found, clue)) {
+        if is_noise || (matcher.jitter > 0 && is_wrap(matcher, &found)) || lost.iter().any(|clue| follows_from(matcher, &found, clue)) {
             continue;
         }
-        if distance <= matcher.jitter {
+        if distance <= matcher.jitter * 3 / 2 {
             slight.push(found);
             continue;
         }
@@ -94,10 +98,10 @@ pub fn unexplained(matcher: &Matcher, standing: &Standing) -> Vec<Displacement> 
         });
         match displacements.iter_mut().find(alike) {
             Some(known) => known.cause.areas.push(piece.rect),
-            None => displacements.push(Displacement { cause: misplaced(matcher, found), found: Some(found) }),
+            None => displacements.push(Displacement { cause: misplaced(matcher, found), found: Some(found), confirmed: false }),
         }
     }
-    displacements.extend(imprecise(matcher, &slight).map(|cause| Displacement { cause, found: None }));
+    displacements.extend(imprecise(matcher, &slight).map(|cause| Displacement { cause, found: None, confirmed: false }));
     displacements
 }
 
@@ -115,7 +119,7 @@ fn misplaced(matcher: &Matcher, found: Break) -> Cause {
         (false, Axis::Y) => ["lower", "higher"],
     };
     let kind = if ends { FindingKind::Size } else { FindingKind::Position };
-    let importance = if matcher.jitter > 0 { size_importance(matcher, found.unexplained) - 0.15 } else { 0.4 + 0.01 * found.unexplained.abs().min(12) as f32 };
+    let importance = if matcher.jitter > 0 { size_importance(matcher, found.unexplained) * 0.8 } else { 0.4 + 0.01 * found.unexplained.abs().min(12) as f32 };
     let area = Some(matcher.tree.rect(piece.node)).filter(|_| piece.node > 0).unwrap_or(piece.rect);
     let remark = format!("is {}px {} than in the mockup", found.unexplained.abs(), direction[usize::from(short)]);
     Cause { remark, ..Cause::new(kind, suspects, area, importance) }

@@ -52,6 +52,10 @@ impl Edge {
     }
 
     fn likeness_at(&self, mockup: &Picture, point: Offset, index: usize) -> Option<f32> {
+        // A box that ends where the picture does shows no step.
+        if brightness(mockup, point).is_some() && brightness(mockup, point + self.side.inward(-1)).is_none() {
+            return Some(FOUND);
+        }
         let (own, seen) = (f32::from(self.steps[index]), f32::from(step(mockup, point, self.side)?));
         let outside = brightness(mockup, point + self.side.inward(-2)).unwrap_or(0);
         let shade_error = f32::from((outside - self.outside[index]).abs());

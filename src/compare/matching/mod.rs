@@ -19,6 +19,7 @@ use glyphs::GlyphFinder;
 use layout::Layout;
 use piece::Piece;
 use plane::Plane;
+use std::collections::HashMap;
 use pose::{Pose, Redrawings};
 
 /// The least likeness at which a piece counts as present. Different words score up to about 0.6.
@@ -115,6 +116,7 @@ impl<'a> Matcher<'a> {
     fn place(&self, layout: &Layout, redrawings: &Redrawings, hints: &[Spot], search: bool) -> Vec<Spot> {
         let poses: Vec<Pose> = (0..self.pieces.len()).map(|index| self.pose(index, layout, redrawings)).collect();
         let unplaced = |(pose, piece): (&Pose, &Piece)| match pose {
+            &Pose::Faint { area } => Spot::lost(area),
             Pose::Hidden => Spot { state: State::Hidden, ..Spot::lost(PixelRect::default()) },
             _ => {
                 let rect = piece.word().map_or(layout.rect(piece.node), |word| PixelRect::snapped(layout.words[word]));
@@ -158,10 +160,16 @@ impl<'a> Matcher<'a> {
         let words = || self.pieces.iter().zip(spots).filter(|(piece, spot)| piece.word().is_some() && spot.is_found());
         // Words that moved by a fraction of a pixel are redrawn, so even a screenshot keeps only some identical.
         let (page, mockup) = (&self.scene.page, &self.scene.mockup);
-        let same_ground = words().filter(|(piece, spot)| page.get(piece.rect.left, piece.rect.top) == mockup.get(spot.area.left, spot.area.top));
-        let exact = share(same_ground.map(|(piece, spot)| self.is_identical(piece.rect, spot.area))).is_some_and(|share| share > 0.2);
+        let same_ground = |piece: &Piece, spot: &Spot| page.get(piece.rect.left, piece.rect.top) == mockup.get(spot.area.left, spot.area.top);
+        // Each style counts once, so that one recoloured paragraph cannot outvote the rest.
+        let mut styles: HashMap<u32, Vec<bool>> = HashMap::new();
+        for (piece, spot) in words().filter(|(piece, spot)| spot.shift.x == 0 && same_ground(piece, spot)) {
+            styles.entry(self.tree.snapshot.node(piece.node).style).or_default().push(self.is_identical(piece.rect, spot.area));
+        }
+        let is_identical = |words: Vec<bool>| share(words).is_some_and(|share| share > 0.8);
+        let exact = share(styles.into_values().map(is_identical)).is_some_and(|share| share > 0.4);
         let typical = median(words().map(|(_, spot)| spot.score)).unwrap_or(1.0);
-        Noise { exact, good: (1.0 - 0.09 - 1.5 * (1.0 - typical)).max(FOUND + 0.05) }
+        Noise { exact, good: (1.0 - 0.09 - 1.5 * (1.0 - typical)).clamp(FOUND + 0.05, 0.87) }
     }
 
     pub fn is_identical(&self, on_page: PixelRect, in_mockup: PixelRect) -> bool {
@@ -171,7 +179,19 @@ impl<'a> Matcher<'a> {
     }
 
     /// The share of the page's words and marks that the mockup has too.
-    pub fn agreement(&self, spots: &[Spot]) -> Option<f32> {
-        share(self.pieces.iter().zip(spots).filter(|(piece, _)| piece.side().is_none()).map(|(_, spot)| spot.is_found()))
+    pub fn agreement(scene: &Scene) -> f32 {
+        Self::share_of_glyphs(scene, Spot::is_found)
+    }
+
+    /// The share that it has in the same place.
+    pub fn in_place(scene: &Scene) -> f32 {
+        Self::share_of_glyphs(scene, |spot| spot.is_found() && spot.shift.x.abs() <= 1)
+    }
+
+    fn share_of_glyphs(scene: &Scene, counts: fn(&Spot) -> bool) -> f32 {
+        let (matcher, spots) = Matcher::survey(scene);
+        let glyphs = matcher.pieces.iter().zip(&spots).filter(|(piece, _)| piece.side().is_none());
+        // With nothing to look for, nothing speaks against the scene.
+        share(glyphs.map(|(_, spot)| counts(spot))).unwrap_or(1.0)
     }
 }

@@ -7,16 +7,17 @@ use crate::compare::painters::Painters;
 use crate::compare::scene::Scene;
 use crate::compare::side::{Axis, Side};
 use crate::compare::tree::Tree;
-use crate::protocol::{Content, NodeId};
+use crate::protocol::{Content, NodeId, Rgba};
 use crate::raster::{Picture, PixelRect};
 
 /// More of a picture than this makes it no easier to recognise.
 const LARGEST_MARK: (i32, i32) = (192, 96);
 /// An empty element up to this size may be an icon.
 const LARGEST_ICON: i32 = 160;
+const SMALLEST_WORD: i32 = 9;
 const SHORTEST_EDGE: i32 = 6;
-/// Pixels this far from the background's brightness are ink.
-const INK: u8 = 12;
+/// Pixels this far from the background, in any channel, are ink.
+const INK: u8 = 16;
 
 pub struct Piece {
     pub node: NodeId,
@@ -26,7 +27,8 @@ pub struct Piece {
 }
 
 pub enum Shape {
-    Word { index: usize, template: Template },
+    /// It has no template if it differs from its ground in hue alone.
+    Word { index: usize, template: Option<Template> },
     /// The inside of a picture, an icon or a form control.
     Mark { template: Template },
     Edge(Edge),
@@ -35,13 +37,6 @@ pub enum Shape {
 }
 
 impl Piece {
-    pub fn template(&self) -> Option<&Template> {
-        match &self.shape {
-            Shape::Word { template, .. } | Shape::Mark { template } => Some(template),
-            Shape::Edge(_) | Shape::PageEnd => None,
-        }
-    }
-
     pub fn word(&self) -> Option<usize> {
         if let Shape::Word { index, .. } = self.shape { Some(index) } else { None }
     }
@@ -80,7 +75,9 @@ pub fn collect(scene: &Scene, tree: &Tree, painters: &Painters, plane: &Plane) -
         while let Some((index, word)) = words.next_if(|(_, word)| word.after <= node) {
             close_until(&mut open, word.node, &mut pieces);
             let rect = inked(&scene.page, PixelRect::snapped(word.rect));
-            pieces.extend(Template::cut(plane, rect).map(|template| Piece { node: word.node, rect, shape: Shape::Word { index, template } }));
+            let template = Template::cut(plane, rect);
+            let is_worth_seeking = template.is_some() || rect.width().min(rect.height()) >= SMALLEST_WORD;
+            pieces.extend(is_worth_seeking.then_some(Piece { node: word.node, rect, shape: Shape::Word { index, template } }));
         }
     }
     close_until(&mut open, NodeId::MAX, &mut pieces);
@@ -143,10 +140,9 @@ pub fn inked(picture: &Picture, area: PixelRect) -> PixelRect {
     if area.is_empty() {
         return PixelRect::default();
     }
-    let mut corners = [(area.left, area.top), (area.right - 1, area.top), (area.left, area.bottom - 1)]
-        .map(|(x, y)| luma(picture.row(y)[x as usize]));
-    corners.sort_unstable();
-    let is_ink = |&pixel| luma(pixel).abs_diff(corners[1]) >= INK;
+    let mut corners = [(area.left, area.top), (area.right - 1, area.top), (area.left, area.bottom - 1)].map(|(x, y)| picture.row(y)[x as usize]);
+    corners.sort_unstable_by_key(|&pixel| luma(pixel));
+    let is_ink = |pixel: &Rgba| (0..3).any(|channel| pixel[channel].abs_diff(corners[1][channel]) >= INK);
     let rows = area.rows().filter_map(|y| {
         let row = &picture.row(y)[area.span()];
         let (first, last) = (row.iter().position(is_ink)? as i32, row.iter().rposition(is_ink)? as i32);

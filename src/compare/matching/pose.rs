@@ -31,6 +31,8 @@ pub enum Pose<'a> {
     Edge { strip: PixelRect },
     /// It changed size and was not redrawn, so there is nothing to look for.
     Reshaped,
+    /// Too faint to recognise until it is redrawn.
+    Faint { area: PixelRect },
     Hidden,
 }
 
@@ -67,7 +69,8 @@ impl Matcher<'_> {
             _ if to.is_empty() => Pose::Hidden,
             Shape::Edge(edge) => Pose::Edge { strip: edge.side.strip(to, edge.inset) },
             Shape::Word { .. } if resized(before, after) => Pose::Reshaped,
-            Shape::Word { template, .. } => glyph(template, across, to.top - from.top),
+            Shape::Word { template: None, .. } => Pose::Faint { area: piece.rect.moved(to.origin() - from.origin()) },
+            Shape::Word { template: Some(template), .. } => glyph(template, across, to.top - from.top),
             Shape::Mark { template } if !resized(before, after) => glyph(template, across, to.top - from.top),
             Shape::Mark { .. } if self.tree.snapshot.node(piece.node).content == Content::Picture => Pose::Reshaped,
             Shape::Mark { template } => glyph(template, across, to.centre().y - from.centre().y),

@@ -3,7 +3,7 @@
 use super::tone::Tone;
 use super::{Blemish, Reading};
 use crate::compare::matching::piece::Piece;
-use crate::compare::matching::{Matcher, Spot};
+use crate::compare::matching::{FOUND, Matcher, Spot};
 use crate::compare::placement::Placement;
 use crate::compare::side::{Side, points_along};
 use crate::protocol::NodeId;
@@ -49,8 +49,12 @@ impl Border {
         let style = matcher.tree.snapshot.style(node);
         let width = style.border_widths[side as usize].ceil() as i32;
         let reach = |strip: PixelRect| strip.moved(side.inward(-1)).union(strip.moved(side.inward(width + 1)));
-        let is_curved = !matcher.noise.exact && 2.5 * style.radius >= side.axis().other().extent(matcher.tree.rect(node)) as f32;
-        if width == 0 || is_curved || style.border_colors[side as usize][3] == 0 || matcher.is_identical(reach(strip), reach(target)) {
+        let rect = matcher.tree.rect(node);
+        // A curve has no profile, and a thin filled box none that survives resampling.
+        let is_curved = 2.5 * style.radius >= side.axis().other().extent(rect) as f32;
+        let is_thin = matcher.tree.is_filled(node) && side.axis().extent(rect) < 2 * (width + SPILL);
+        let is_unreadable = (is_curved || is_thin) && !(matcher.noise.exact && strip == target);
+        if width == 0 || is_unreadable || style.border_colors[side as usize][3] == 0 || matcher.is_identical(reach(strip), reach(target)) {
             return None;
         }
         Some(Self { width, page: Profile::read(&matcher.scene.page, strip, side, width)?, mockup: Profile::read(&matcher.scene.mockup, target, side, width)? })
@@ -94,6 +98,10 @@ pub fn width_in_mockup(matcher: &Matcher, piece: &Piece, spot: &Spot) -> Option<
 pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let blemish = |(piece, spot): (&Piece, &Spot)| {
         let (node, side) = (piece.node, piece.side().filter(|_| placement.anchored[piece.node as usize])?);
+        // In a hand-drawn mockup an edge that was not recognised may be anywhere.
+        if matcher.jitter > 0 && spot.score <= FOUND {
+            return None;
+        }
         let inset = matcher.tree.snapshot.style(node).radius as i32 + 1;
         let target = if spot.is_found() { spot.area } else { side.strip(placement.rect(node), inset) };
         let border = Border::read(matcher, node, side, piece.rect, target)?;

@@ -1,4 +1,4 @@
-//! The rounding of corners, from how far along its diagonal each one begins.
+//! The rounding of corners, from the area that each one cuts off its box.
 
 use super::tone::Tone;
 use super::{Blemish, Reading};
@@ -6,17 +6,21 @@ use crate::compare::matching::Matcher;
 use crate::compare::placement::Placement;
 use crate::compare::side::Side;
 use crate::compare::statistics::median;
-use crate::protocol::NodeId;
+use crate::protocol::{Content, NodeId};
 use crate::raster::{Picture, PixelRect};
 use std::collections::BTreeMap;
 
 const CORNERS: [(Side, Side); 4] = [(Side::Top, Side::Left), (Side::Top, Side::Right), (Side::Bottom, Side::Right), (Side::Bottom, Side::Left)];
-/// A circle of radius r cuts off r(1 - 1/√2) of the diagonal, measured along either side.
-const CUT_PER_RADIUS: f32 = 1.0 - std::f32::consts::FRAC_1_SQRT_2;
+/// A quarter circle of radius r leaves r²(1 - π/4) of its square outside.
+const CUT_SHARE: f32 = 1.0 - std::f32::consts::FRAC_PI_4;
+/// Beyond this a corner is half of a pill, whatever its radius.
+const LARGEST: i32 = 64;
 const LEAST_CONTRAST: f32 = 8.0;
+/// A photo's outline varies along its length, so only a strong one can be followed through noise.
+const PICTURE_CONTRAST: f32 = 60.0;
 /// An edge that lies half a pixel off reads as a radius that is about two pixels off.
 const EXACT_ERROR: f32 = 1.2;
-const RESAMPLED_ERROR: f32 = 3.2;
+const RESAMPLED_ERROR: f32 = 3.6;
 
 pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let mut sides_found: BTreeMap<NodeId, [bool; 4]> = BTreeMap::new();
@@ -31,6 +35,9 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
 fn read(matcher: &Matcher, placement: &Placement, node: NodeId, found: [bool; 4]) -> Option<Blemish> {
     let (scene, rect, target) = (matcher.scene, matcher.tree.rect(node), placement.rect(node));
     let largest = rect.width().min(rect.height()) as f32 / 2.0;
+    let is_picture = matcher.tree.snapshot.node(node).content == Content::Picture;
+    let least_contrast = if is_picture && !matcher.noise.exact { PICTURE_CONTRAST } else { LEAST_CONTRAST };
+    let radius = |picture, rect, corner| radius(picture, rect, corner, least_contrast);
     let corners = CORNERS.into_iter().filter(|&(first, second)| found[first as usize] && found[second as usize]);
     let radii = corners.filter_map(|corner| radius(&scene.page, rect, corner).zip(radius(&scene.mockup, target, corner)));
     let radii: Vec<(f32, f32)> = radii.collect();
@@ -42,23 +49,35 @@ fn read(matcher: &Matcher, placement: &Placement, node: NodeId, found: [bool; 4]
     let is_own = (median(changed.iter().map(|pair| pair.0))? - actual.min(largest)).abs() <= 2.0 + 0.25 * actual.min(largest);
     let expected = (actual.min(largest) + median(changed.iter().map(|(own, theirs)| theirs - own))?).max(0.0);
     let reading = Reading::Length { actual, expected: if expected > largest - error { expected.max(largest) } else { expected }, error };
-    (changed.len() >= 2 && changed.len() * 2 >= radii.len() && agree && is_own).then(|| Blemish { node, property: "border-radius".into(), reading })
+    (changed.len() >= if matcher.noise.exact { 2 } else { 3 } && agree && is_own).then(|| Blemish { node, property: "border-radius".into(), reading })
 }
 
-fn radius(picture: &Picture, rect: PixelRect, (first, second): (Side, Side)) -> Option<f32> {
+fn radius(picture: &Picture, rect: PixelRect, (first, second): (Side, Side), least_contrast: f32) -> Option<f32> {
     let corner = first.strip(rect, 0).intersection(second.strip(rect, 0)).origin();
-    let half = rect.width().min(rect.height()) / 2;
-    let at = |along: i32, across: i32| Tone::at(picture, corner + second.inward(along) + first.inward(across));
-    // Beyond the curve, the first side shows what outside and inside look like.
-    let (outside, edge) = (at(half, -1)?, at(half, 0)?);
-    let outside = Tone::median([outside, at(half, -2)?, at(-1, -1)?])?;
-    let step = [edge, at(half, 1)?].map(|tone| tone - outside).into_iter().max_by(|a, b| a.peak().total_cmp(&b.peak()))?;
-    if step.luma().abs() < LEAST_CONTRAST {
+    let half = (rect.width().min(rect.height()) / 2).min(LARGEST);
+    let at = |along: i32, across: i32| Tone::at(picture, corner + second.inward(along) + first.inward(across)).map(Tone::luma);
+    // Beyond the curve, the first side shows how far the box's outline departs from what is outside.
+    let outside = at(half, -2)?;
+    let step = [at(half, 0)?, at(half, 1)?].map(|luma| (luma - outside).abs()).into_iter().fold(0.0, f32::max);
+    if step < least_contrast {
         return None;
     }
-    let coverage = |depth: i32| at(depth, depth).map_or(0.0, |tone| ((tone - outside).luma() / step.luma()).abs());
-    let reach = (half as f32 * CUT_PER_RADIUS) as i32 + 2;
-    let depth = (0..=reach).find(|&depth| coverage(depth) > 0.3)?;
-    let cut = depth as f32 + 1.0 - coverage(depth).min(1.0) - if depth > 0 { coverage(depth - 1).max(0.0) } else { 0.0 };
-    Some(cut / CUT_PER_RADIUS)
+    // How far in the outline begins, on a line of pixels that starts outside.
+    let inset = |luma_at: &dyn Fn(i32) -> Option<f32>| {
+        let ground = luma_at(-2)?;
+        let coverage = |depth| luma_at(depth).map_or(0.0, |luma| ((luma - ground).abs() / step).min(1.0));
+        let depth = (-1..=half).find(|&depth| coverage(depth) > 0.45)?;
+        Some(depth as f32 + 1.0 - coverage(depth) - coverage(depth - 1))
+    };
+    let cut = |line: &dyn Fn(i32, i32) -> Option<f32>| {
+        let straight = inset(&|depth| line(half, depth))?;
+        // Up to the diagonal: past it the outline runs along the lines, and cannot be placed on them.
+        let insets = (0..half).rev().map_while(|along| {
+            let inset = inset(&|depth| line(along, depth))? - straight;
+            (inset < along as f32 + 0.5).then_some(inset.max(0.0))
+        });
+        Some(insets.fold((0.0, 0.0), |(area, _), inset| (area + if inset < 0.15 { 0.0 } else { inset }, inset)))
+    };
+    let ((one, depth), (other, _)) = (cut(&at)?, cut(&|along, across| at(across, along))?);
+    Some(((one + other + depth * depth) / CUT_SHARE).sqrt())
 }

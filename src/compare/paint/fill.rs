@@ -14,6 +14,8 @@ const GRID: i32 = 14;
 const FEWEST_SAMPLES: usize = 6;
 /// A pixel this unlike its neighbours is on a letter or an edge.
 const ROUGH: f32 = 14.0;
+/// How far a box in a hand-drawn mockup may lie from where its neighbours suggest.
+const MISPLACEMENT: i32 = 14;
 /// JPEG rounds flat colours by up to three levels, and bleeds colour a few pixels into small boxes.
 const JPEG_LEVELS: f32 = 3.5;
 const BLEEDING_LEVELS: f32 = 240.0;
@@ -77,12 +79,20 @@ fn read(matcher: &Matcher, placement: &Placement, node: NodeId) -> Option<Readin
     let narrowest = whole.width().min(whole.height()) as f32;
     let (brightness, hue) = match matcher.noise.exact {
         true => (f32::from(ROUNDING_LEVELS), f32::from(ROUNDING_LEVELS)),
-        false => (JPEG_LEVELS + 8.0 / narrowest, JPEG_LEVELS + 1.0 + BLEEDING_LEVELS / narrowest),
+        false => (JPEG_LEVELS + if tree.is_filled(node) { 8.0 } else { 80.0 } / narrowest, JPEG_LEVELS + 1.0 + BLEEDING_LEVELS / narrowest),
     };
     let is_clear = |delta: Tone| delta.luma().abs() > brightness || delta.peak() > hue;
     let agreeing = share(pairs.iter().map(|&(page, mockup)| (mockup - page).in_units_of(delta) > 0.4))?;
     let needed = if tree.is_filled(node) { 0.7 } else { 0.9 };
-    (is_clear(delta) && agreeing >= needed).then_some(Reading::Color { seen, delta, error: hue.min(6.0) / 2.0 })
+    let is_certain = is_clear(delta) && agreeing >= needed && !(matcher.jitter > 0 && is_nearby(&scene.mockup, target, seen));
+    is_certain.then_some(Reading::Color { seen, delta, error: hue.min(6.0) / 2.0 })
+}
+
+/// Whether a patch of `color` as large as `area` lies close by: then the box was only misplaced.
+fn is_nearby(mockup: &Picture, area: PixelRect, color: Tone) -> bool {
+    let window = area.grown(MISPLACEMENT).intersection(mockup.bounds());
+    let pixels = window.rows().step_by(2).flat_map(|y| mockup.row(y)[window.span()].iter().step_by(2));
+    4 * pixels.filter(|&&pixel| (Tone::from(pixel) - color).peak() <= 2.0).count() as i64 >= area.area() * 2 / 5
 }
 
 fn smooth(picture: &Picture, point: Offset) -> Option<Tone> {

@@ -4,11 +4,16 @@
 use super::Reading;
 use super::ink::Ink;
 use crate::compare::matching::Matcher;
-use crate::compare::statistics::median;
+use crate::compare::statistics::{median, quantile};
+use crate::protocol::Snapshot;
+use std::collections::BTreeMap;
 
 /// In a screenshot only a fractional shift changes a word's mass, and by little.
 const EXACT_LEVELS: f32 = 4.0;
 const EXACT_SHARE: f32 = 0.04;
+/// From unhinted text, which is a little lighter, to macOS's emboldened text. Beyond these the colour differs.
+const LEAST_RATE: f32 = -0.09;
+const GREATEST_RATE: f32 = 0.25;
 
 pub struct Gains<'a> {
     matcher: &'a Matcher<'a>,
@@ -18,6 +23,13 @@ pub struct Gains<'a> {
 /// The share of ink that the mockup adds.
 fn gain(ink: &Ink) -> f32 {
     ink.delta.luma() / ink.contrast.luma()
+}
+
+/// The usual gain for strokes of unit thinness. Each style counts once, so that one recoloured
+/// paragraph cannot pass for the rasteriser.
+fn rate<'a>(snapshot: &Snapshot, inks: impl Iterator<Item = &'a Ink>) -> Option<f32> {
+    let by_style: BTreeMap<u32, f32> = inks.map(|ink| (snapshot.node(ink.node).style, gain(ink) / ink.thinness)).collect();
+    median(by_style.into_values())
 }
 
 impl<'a> Gains<'a> {
@@ -62,13 +74,15 @@ impl<'a> Gains<'a> {
             let theirs = snapshot.style(other.node);
             (theirs.font_size, theirs.font_weight, &theirs.font_family) == (style.font_size, style.font_weight, &style.font_family)
         };
-        let general = median(same_polarity.clone().map(|other| gain(other) / other.thinness)).or_else(|| median(usable.map(|other| gain(other) / other.thinness)));
-        let general = general.unwrap_or(0.0) * ink.thinness;
+        let general = rate(snapshot, same_polarity.clone()).or_else(|| rate(snapshot, usable));
+        let general = general.unwrap_or(0.0).clamp(LEAST_RATE, GREATEST_RATE) * ink.thinness;
         let kin: Vec<f32> = same_polarity.filter(same_font).map(gain).collect();
-        let loose = 0.07 + 0.5 * general.abs() + if is_word(ink) { 0.0 } else { 0.12 };
+        let loose = 0.068 + 0.25 * general.abs() + if is_word(ink) { 0.0 } else { 0.14 };
+        // Some fonts' weight depends on where within a pixel each word falls.
+        let scatter = |usual: f32| quantile(&mut kin.iter().map(|gain| (gain - usual).abs()).collect::<Vec<_>>(), 0.9).filter(|_| kin.len() >= 12);
         match median(kin.iter().copied()).filter(|usual| kin.len() >= 3 && is_word(ink) && (usual - general).abs() < loose) {
-            Some(usual) => (usual, 0.035 + 0.15 * usual.abs()),
-            None => (general, loose),
+            Some(usual) => (usual, scatter(usual).unwrap_or(0.0).max(0.035 + 0.15 * usual.abs())),
+            None => (general, loose + median(kin.iter().copied()).and_then(scatter).unwrap_or(0.0)),
         }
     }
 }

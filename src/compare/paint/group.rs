@@ -106,7 +106,7 @@ async fn take_cause(host: &mut impl Host, matcher: &Matcher<'_>, stylebook: &mut
     let kind = match &*aspect(&first.property) {
         PICTURE => FindingKind::Content,
         "box-shadow" => FindingKind::Shadow,
-        "text-decoration-line" => FindingKind::Typography,
+        "text-decoration-line" | "font-size" => FindingKind::Typography,
         name if name.starts_with("border") => FindingKind::Border,
         _ => FindingKind::Color,
     };
@@ -163,7 +163,7 @@ fn values(matcher: &Matcher, stylebook: &Stylebook, node: NodeId, first: &Blemis
         &Reading::Length { actual, expected, error } => {
             let rem = matcher.tree.snapshot.style(0).font_size;
             let resolve = |value: &String| length::pixels(value).or_else(|| length::split(value).filter(|&(_, unit)| unit == "rem").map(|(number, _)| number * rem));
-            let in_use = matcher.tree.snapshot.styles.iter().map(|style| style.radius).filter(|&radius| radius != actual);
+            let in_use = matcher.tree.snapshot.styles.iter().map(|style| style.radius).filter(|&radius| radius != actual && property.ends_with("radius"));
             let known = familiar.filter_map(resolve).find(|known| (known - expected).abs() <= error + 0.5 + 0.1 * expected && *known != actual);
             let nearest = in_use.filter(|known| (known - expected).abs() <= error).min_by(|a, b| (a - expected).abs().total_cmp(&(b - expected).abs()));
             let value = length::number(known.or(nearest).unwrap_or(expected.round())) + "px";
@@ -187,8 +187,11 @@ fn nearest_in_use(matcher: &Matcher, target: Tone, wrong: Tone) -> Option<Tone> 
 
 fn importance(matcher: &Matcher, first: &Blemish, reading: &Reading, members: usize) -> f32 {
     let certainty = match *reading {
+        Reading::Color { .. } if matcher.jitter > 0 && first.property.starts_with("border") => 0.0,
         Reading::Color { delta, error, .. } => (delta.peak() / (4.0 * error + 8.0)).min(1.0) * (0.75 + delta.peak().min(100.0) / 400.0),
-        Reading::Length { .. } | Reading::Keyword { .. } => if matcher.jitter > 0 { 0.3 } else { 0.7 },
+        // Read roughly, from other words; those are the surer finding.
+        Reading::Length { .. } if first.property == "font-size" => 0.3,
+        Reading::Length { .. } | Reading::Keyword { .. } => if matcher.jitter > 0 { 0.0 } else { 0.7 },
     };
     // A fill changes the look of all that is drawn on it and around it, so it comes before those.
     let is_ground = matches!(&*first.property, "background-color" | "opacity");

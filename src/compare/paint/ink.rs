@@ -15,6 +15,8 @@ use std::collections::BTreeMap;
 
 /// Text this faint cannot be weighed.
 const LEAST_CONTRAST: f32 = 16.0;
+/// No stroke is thinner than a pixel; ink that seems so has a light shadow which cancels its mass.
+const THINNEST: f32 = 2.2;
 /// The first words of a paragraph are enough to weigh it by.
 const MOST_WORDS: usize = 24;
 /// The share of a row that an underline inks; descenders interrupt it.
@@ -99,7 +101,7 @@ fn weigh(matcher: &Matcher, node: NodeId, pieces: &[(&Piece, &Spot)]) -> Option<
         let steps = area.rows().flat_map(|y| page.row(y)[area.span()].windows(2).map(|pair| Tone::from(pair[1]) - Tone::from(pair[0])));
         perimeter += steps.map(|step| step.in_units_of(contrast).abs()).sum::<f32>();
     }
-    let per_pixel = (ink.mass >= 4.0).then(|| 1.0 / ink.mass)?;
+    let per_pixel = (ink.mass >= 4.0 && perimeter < THINNEST * ink.mass).then(|| 1.0 / ink.mass)?;
     Some(Ink { color: ink.color * per_pixel, contrast: ink.contrast * per_pixel, delta: ink.delta * per_pixel, thinness: perimeter * per_pixel, ..ink })
 }
 
@@ -109,7 +111,7 @@ fn sum(picture: &Picture, area: PixelRect) -> Tone {
 }
 
 /// The mean direction of the ink from its ground, at the strength of its darkest pixel.
-fn strongest(picture: &Picture, area: PixelRect, ground: Tone) -> Tone {
+pub fn strongest(picture: &Picture, area: PixelRect, ground: Tone) -> Tone {
     let direction = sum(picture, area) - ground * area.area() as f32;
     let pixels = area.rows().flat_map(|y| &picture.row(y)[area.span()]);
     direction * pixels.map(|&pixel| (Tone::from(pixel) - ground).in_units_of(direction)).fold(0.0, f32::max)

@@ -39,17 +39,22 @@ pub fn name(matcher: &Matcher, placement: &Placement, residual: &Residual) -> Le
     let large = |mask| regions(mask).into_iter().filter(|region| region.pixels >= least).take(MOST_REGIONS);
     let namer = Namer { matcher, placement };
     let mut leftovers = Leftovers::default();
-    let mut taken: Vec<PixelRect> = Vec::new();
+    let mut in_mockup: Vec<Region> = large(&residual.in_mockup).collect();
     for region in large(&residual.on_page) {
         crate::compare::trace!("residual page {region:?}");
-        let top = matcher.painters.top(region.area.centre());
-        taken.push(region.area.moved(placement.shift(matcher, top)));
+        let target = region.area.moved(placement.shift(matcher, matcher.painters.top(region.area.centre())));
+        let is_twin = |other: &Region| overlap(target, other.area) > 0.25;
+        // Where the mockup has far more detail, the page's is only the outline of a hole.
+        if in_mockup.iter().any(|other| is_twin(other) && other.pixels > 5 * region.pixels) {
+            continue;
+        }
+        in_mockup.retain(|other| !is_twin(other));
         match namer.shadow(&residual.on_page, region, false).or_else(|| namer.line(region.area, false)) {
             Some(blemish) => leftovers.blemishes.push(blemish),
             None => leftovers.causes.push(namer.different(region)),
         }
     }
-    for region in large(&residual.in_mockup).filter(|region| !taken.iter().any(|area| overlap(*area, region.area) > 0.25)) {
+    for region in in_mockup {
         crate::compare::trace!("residual mockup {region:?}");
         match namer.shadow(&residual.in_mockup, region, true).or_else(|| namer.line(region.area, true)) {
             Some(blemish) => leftovers.blemishes.push(blemish),
@@ -137,7 +142,7 @@ impl Namer<'_> {
 
     fn different(&self, region: Region) -> Cause {
         let (tree, around) = (&self.matcher.tree, self.smallest_around(region.area, false));
-        let closest = self.boxes(false).map(|(node, rect)| (node, overlap(rect, region.area))).filter(|fit| fit.1 > 0.4).max_by(|a, b| a.1.total_cmp(&b.1));
+        let closest = self.boxes(false).map(|(node, rect)| (node, overlap(rect, region.area) + 0.2 * f32::from(tree.is_textured(node)))).filter(|fit| fit.1 > 0.4).max_by(|a, b| a.1.total_cmp(&b.1));
         let node = closest.map_or(around, |(node, _)| node);
         let suspects = [node, self.matcher.painters.top(region.area.centre())].into_iter().chain(tree.snapshot.lineage(node).take(3));
         let mut cause = Cause::new(FindingKind::Appearance, distinct(suspects), region.area, importance(region));
@@ -150,15 +155,20 @@ impl Namer<'_> {
     /// Blames the neighbours of the place where it should be, the nearest first.
     fn missing(&self, region: Region) -> Cause {
         let (tree, container) = (&self.matcher.tree, self.smallest_around(region.area, true));
+        if tree.snapshot.node(container).content == Content::Picture {
+            return self.different(Region { area: tree.rect(container), ..region });
+        }
         let nearest_children = |parent: NodeId| {
-            let mut children: Vec<NodeId> = tree.children(parent).filter(|&child| !self.placement.rect(child).is_empty()).collect();
-            children.sort_by_key(|&child| gap(self.placement.rect(child), region.area));
+            let mut children: Vec<NodeId> = tree.children(parent).filter(|&child| self.placement.rect(child) != PixelRect::default()).collect();
+            // A box that holds nothing is the likeliest to have lost it.
+            children.sort_by_key(|&child| gap(self.placement.rect(child), region.area) - if tree.rect(child).is_empty() { 32 } else { 0 });
             children
         };
         let children = nearest_children(container);
         let inner = children.first().and_then(|&child| nearest_children(child).first().copied());
         // Among an element's own words, the children are less telling than the element.
         let first = children.first().copied().filter(|_| !tree.has_words(container));
+        let first = first.map(|first| inner.filter(|&inner| tree.rect(inner).is_empty()).unwrap_or(first));
         let suspects = first.into_iter().chain([container]).chain(inner).chain(children.into_iter().take(2)).chain(tree.snapshot.node(container).parent);
         let suspects = distinct(suspects);
         let on_page = region.area.moved(crate::raster::Offset::ZERO - self.placement.shift(self.matcher, suspects[0]));

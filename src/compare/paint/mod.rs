@@ -7,6 +7,7 @@ mod gain;
 pub mod group;
 mod ink;
 pub mod leftover;
+mod lettering;
 mod opacity;
 pub mod residual;
 pub mod spelling;
@@ -39,6 +40,7 @@ pub const PICTURE: &str = "picture";
 pub fn blemishes(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let mut all = fill::check(matcher, placement);
     all.extend(ink::check(matcher, placement));
+    all.extend(lettering::check(matcher, placement));
     all.extend(border::check(matcher, placement));
     all.extend(corner::check(matcher, placement));
     opacity::gather(matcher, all)

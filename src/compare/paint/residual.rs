@@ -6,6 +6,7 @@ use crate::compare::matching::{Matcher, State};
 use crate::compare::placement::Placement;
 use crate::compare::side::Side;
 use crate::diff::{Mask, ROUNDING_LEVELS};
+use crate::protocol::Content;
 use crate::raster::{Offset, Picture, PixelRect};
 
 const CELL: i32 = 32;
@@ -56,7 +57,7 @@ impl Residual {
                 residual.in_mockup.clear(spot.area.moved(drift).grown(3));
             }
         }
-        for node in tree.ids().filter(|&node| tree.snapshot.style(node).visible && !tree.rect(node).is_empty()) {
+        for node in tree.ids().filter(|&node| tree.snapshot.style(node).visible && (!matcher.noise.exact || tree.rect(node) != placement.rect(node) || tree.snapshot.style(node).position != "static")) {
             let (from, to, style) = (tree.rect(node), placement.rect(node), tree.snapshot.style(node));
             let has_slid = |other| !near(placement.shift(matcher, node), placement.shift(matcher, other));
             let is_resized = !near(Offset { x: from.width(), y: from.height() }, Offset { x: to.width(), y: to.height() });
@@ -68,9 +69,22 @@ impl Residual {
                     residual.clear(own, theirs);
                 }
             }
-            // What the page clips may have moved into view.
-            if tree.visible_rect(node) != from && !near(from.origin(), to.origin()) {
-                residual.clear(from.grown(2), to.grown(2));
+            // Over a photo, what moves uncovers detail that the other picture cannot have.
+            let photos = matcher.painters.meeting(from).filter(|&other| tree.is_textured(other) && !tree.contains(node, other));
+            let covers = tree.is_filled(node) || tree.has_words(node);
+            if let Some(photo) = covers.then(|| photos.max()).flatten().filter(|&photo| is_resized || has_slid(photo)) {
+                let shift = placement.shift(matcher, photo);
+                let both = from.union(to.moved(Offset::ZERO - shift)).grown(4);
+                residual.clear(both, both.moved(shift));
+            }
+            // A control draws text of its own, of which only the start was looked for.
+            if tree.snapshot.node(node).content == Content::Control && !matcher.noise.exact && tree.rect(node).width() > 96 {
+                residual.clear(from.grown(-3), to.grown(-3));
+            }
+            // What the page clips, or squeezes to nothing, may have come into view.
+            let is_squeezed = from.is_empty() && !to.is_empty() && tree.children(node).next().is_none() && style.border_widths != [0.0; 4];
+            if is_squeezed || (!from.is_empty() && tree.visible_rect(node) != from && !near(from.origin(), to.origin())) {
+                residual.clear(from.grown(2), to.grown(3));
             }
         }
         for area in scene.set_aside() {
@@ -80,12 +94,8 @@ impl Residual {
             residual.clear(area, area);
         }
         // What is pushed past the end of one picture cannot be found in it.
-        let (_, end) = placement.spots.iter().zip(&matcher.pieces).filter(|(spot, _)| spot.is_found()).fold((0, 0), |(lowest, shift), (spot, piece)| match spot.area.bottom > lowest {
-            true => (spot.area.bottom, spot.area.bottom - piece.rect.bottom),
-            false => (lowest, shift),
-        });
         let page = scene.page.bounds();
-        residual.on_page.clear(PixelRect { top: scene.covered.bottom - end.max(0) - 2, ..page });
+        residual.on_page.clear(PixelRect { top: scene.covered.bottom + placement.overhang(matcher).min(0) - 2, ..page });
         residual.on_page.clear(PixelRect { left: scene.covered.right - 2, ..page });
         residual.in_mockup.clear(PixelRect { top: scene.mockup.height() - 3, ..scene.mockup.bounds() });
         residual
