@@ -17,5 +17,14 @@ export async function launchWithExtension(options: LaunchOptions): Promise<{ bro
     args: [...(isRoot() ? ['--no-sandbox'] : []), `--disable-features=${DISABLED_FEATURES}`, ...(options.args ?? [])],
   });
   const id = await browser.installExtension(EXTENSION);
+  // A toolbar click is lost if it comes before the service worker has first run.
+  const background = await browser.waitForTarget((target) => target.url().endsWith(`${id}/background.js`), {
+    timeout: 0,
+  });
+  await (await background.worker())?.evaluate(async () => {
+    while (!globalThis.chrome?.action?.onClicked.hasListeners())
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    await chrome.runtime.getPlatformInfo();
+  });
   return { browser, extension: (await browser.extensions()).get(id) as Extension };
 }

@@ -3,7 +3,7 @@ import { clientOf, serve } from '../messaging/call.ts';
 import type { OffscreenFunctions } from '../offscreen/main.ts';
 import { captureTab } from './capture.ts';
 import { explainRefusal } from './failures.ts';
-import { moveWindow } from './window.ts';
+import { moveWindow, unzoomTab, zoomTab } from './window.ts';
 
 const offscreen = clientOf<OffscreenFunctions>('offscreen');
 let opening: Promise<void> | undefined;
@@ -29,9 +29,13 @@ const functions = {
   },
 
   async inject(tabId: number, file: string, world: 'ISOLATED' | 'MAIN' = 'ISOLATED'): Promise<void> {
-    await chrome.scripting.executeScript({ target: { tabId }, files: [file], world }).catch(async (refusal) => {
-      throw await explainRefusal(tabId, refusal);
-    });
+    const execute = (): Promise<unknown> => chrome.scripting.executeScript({ target: { tabId }, files: [file], world });
+    await execute()
+      // A document that was on its way out has a successor by the time this is known.
+      .catch((refusal: Error) => (/removed/.test(refusal.message) ? execute() : Promise.reject(refusal)))
+      .catch(async (refusal: Error) => {
+        throw await explainRefusal(tabId, refusal);
+      });
   },
 
   windowOf: async (tabId: number) => chrome.windows.get((await chrome.tabs.get(tabId)).windowId),
@@ -39,12 +43,8 @@ const functions = {
   setWindowState: (windowId: number, state: chrome.windows.Window['state']) =>
     chrome.windows.update(windowId, { state }),
   zoomOf: (tabId: number) => chrome.tabs.getZoom(tabId),
-
-  /** Zooms this tab alone; without a factor it goes back to the zoom that the user keeps for the site. */
-  async zoomTab(tabId: number, factor?: number): Promise<void> {
-    await chrome.tabs.setZoomSettings(tabId, { scope: factor ? 'per-tab' : 'per-origin' });
-    if (factor) await chrome.tabs.setZoom(tabId, factor);
-  },
+  zoomTab,
+  unzoomTab,
 };
 
 export type BrowserFunctions = typeof functions;

@@ -17,3 +17,16 @@ export async function moveWindow(windowId: number, bounds: Bounds): Promise<void
   }
   if (SIDES.some((side) => corrected[side] !== bounds[side])) await chrome.windows.update(windowId, corrected);
 }
+
+/** Zooms this tab alone, not the site's other tabs, and not beyond its next navigation. */
+export async function zoomTab(tabId: number, factor: number): Promise<void> {
+  await chrome.tabs.setZoomSettings(tabId, { scope: 'per-tab' });
+  await chrome.tabs.setZoom(tabId, factor);
+}
+
+export async function unzoomTab(tabId: number, found: number): Promise<void> {
+  if ((await chrome.tabs.getZoomSettings(tabId)).scope !== 'per-tab') return;
+  // First, because a site with no zoom of its own takes over the tab's.
+  await chrome.tabs.setZoom(tabId, found);
+  await chrome.tabs.setZoomSettings(tabId, { scope: 'per-origin' });
+}

@@ -1,5 +1,5 @@
 // Ties a report's areas to elements, so that outlines stay on them when the layout changes.
-import { areaOf, pageRect, viewportRect } from '../../js/page/tree.ts';
+import { areaOf, overlap, pageRect, viewportRect } from '../../js/page/tree.ts';
 import type { CssRect, Finding } from '../../js/runtime/generated/protocol.ts';
 
 export interface Anchor {
@@ -16,9 +16,7 @@ const MOST_AREAS = 60;
 
 /** Intersection over union. */
 function likeness(a: CssRect, b: CssRect): number {
-  const width = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
-  const height = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
-  const shared = Math.max(0, width) * Math.max(0, height);
+  const shared = areaOf(overlap(a, b));
   return shared / (areaOf(a) + areaOf(b) - shared);
 }
 

@@ -13,17 +13,34 @@ function isEdit({ type, target, removedNodes }: MutationRecord): boolean {
   return isSheet(target) ? removedNodes.length > 0 : [...removedNodes].some(isSheet);
 }
 
-/** Returns the function that stops watching. */
-export function watchStyleEdits(onEdit: () => void): () => void {
+const allSheets = (): string =>
+  [...document.querySelectorAll('style, link')]
+    .filter(isSheet)
+    .map((sheet) => sheet.outerHTML)
+    .join();
+
+export interface EditWatch {
+  /** Takes the present sheets as compared. Some pages rewrite theirs for a run's width and back, which is no edit. */
+  settle(): void;
+  stop(): void;
+}
+
+export function watchStyleEdits(onEdit: () => void): EditWatch {
+  let compared: string | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const observer = new MutationObserver((records) => {
     if (!records.some(isEdit)) return;
     clearTimeout(timer);
-    timer = setTimeout(onEdit, QUIET_MS);
+    timer = setTimeout(() => allSheets() !== compared && onEdit(), QUIET_MS);
   });
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['href'] });
-  return () => {
-    clearTimeout(timer);
-    observer.disconnect();
+  return {
+    settle() {
+      compared = allSheets();
+    },
+    stop() {
+      clearTimeout(timer);
+      observer.disconnect();
+    },
   };
 }

@@ -1,6 +1,7 @@
 // The content script, injected on demand. It acts only for the offscreen document, and undoes everything when that goes.
 import { NO_SCROLLBARS } from '../../js/page/rest.ts';
 import { adoptStyle } from '../../js/page/tree.ts';
+import { nextEvent } from '../../js/page/waiting.ts';
 import type { Finding, Fit, Identity, ProbeRequest, SpecialRegion } from '../../js/runtime/generated/protocol.ts';
 import { createProbe, type Probe } from '../../js/runtime/probe.ts';
 import { overPort, PAGE_PORT } from '../messaging/port.ts';
@@ -46,8 +47,13 @@ async function selectorOf(element: Element): Promise<string | undefined> {
 
 const functions = {
   ...run,
+  begin(): void {
+    run.begin();
+    edits.settle();
+  },
   settledWidth,
   viewport,
+  inView: () => (document.hidden ? nextEvent(document, 'visibilitychange') : undefined),
   measure: () => ({ url: location.href, width: innerWidth, screen: screenSpan() }),
 
   async ask(request: ProbeRequest): Promise<unknown> {
@@ -86,12 +92,12 @@ const functions = {
 
 export type PageFunctions = typeof functions;
 
-const stopWatching = watchStyleEdits(() => void events.stylesEdited());
+const edits = watchStyleEdits(() => void events.stylesEdited());
 const onRoute = (): void => void events.routed(location.href);
 navigation.addEventListener('currententrychange', onRoute);
 
 function leave(): Error {
-  stopWatching();
+  edits.stop();
   navigation.removeEventListener('currententrychange', onRoute);
   functions.stopPicking();
   functions.setFindings();

@@ -1,7 +1,7 @@
 // Poses the page for one screenshot after another, without letting it notice that it is scrolled.
 import { holdAnimations } from '../../js/page/motion.ts';
 import { readTree } from '../../js/page/tree.ts';
-import { frames } from '../../js/page/waiting.ts';
+import { frames, mute } from '../../js/page/waiting.ts';
 import type { CssPoint, CssRect } from '../../js/runtime/generated/protocol.ts';
 import { MARKER_CELL, markerCells } from '../messaging/marker.ts';
 import { add, createLayer, place } from './layer.ts';
@@ -37,10 +37,7 @@ export function paintMarker(serial: number, shielding: boolean): () => void {
 }
 
 export function startPosing(): Poser {
-  const muted = new AbortController();
-  for (const type of MUTED_EVENTS) {
-    addEventListener(type, (event) => event.stopImmediatePropagation(), { capture: true, signal: muted.signal });
-  }
+  const unmute = mute(MUTED_EVENTS);
   const { roots } = readTree();
   // A patch starts transitions, and what is measured next must be their end.
   const held = holdAnimations(roots);
@@ -69,7 +66,7 @@ export function startPosing(): Poser {
       moveTo({ x: 0, y: 0 });
       for (const { resume } of held) resume?.();
       await frames(2);
-      muted.abort();
+      unmute();
     },
   };
 }

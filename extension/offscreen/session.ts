@@ -1,5 +1,4 @@
 // Everything that can be asked of one tab. The side panel and the DevTools views all share its session.
-import { toFailure } from '../../js/runtime/failure.ts';
 import type { CssPoint, CssRect, RegionKind } from '../../js/runtime/generated/protocol.ts';
 import { fingerprint } from '../../js/runtime/history.ts';
 import { pageKey, type Settings } from '../../js/runtime/mockup-file.ts';
@@ -39,12 +38,9 @@ export function createSession(tabId: number, onEnd: () => void) {
 
   /** Changes that come faster than they are drawn, as from a slider, share one drawing. */
   function draw(): Promise<void> {
-    nextDraw ??= jobs.add(async () => {
+    nextDraw ??= jobs.add(() => {
       nextDraw = undefined;
-      await tab.draw().catch((thrown) => {
-        // A page that has gone needs no drawing, and no run was lost with it.
-        if (toFailure(thrown).code !== 'navigated') throw thrown;
-      });
+      return tab.draw();
     });
     return nextDraw;
   }
@@ -60,9 +56,12 @@ export function createSession(tabId: number, onEnd: () => void) {
   }
 
   async function compareIfWatching(): Promise<void> {
+    // The user is often in an editor by now, and a hidden tab cannot be captured.
+    const { page } = tab;
+    await page?.inView().catch(() => undefined);
     const { watching, failure } = state.now;
     // A page that navigates whenever it is compared must not be compared for ever.
-    const able = tab.page && state.views.size > 0 && failure?.code !== 'navigated';
+    const able = page && page === tab.page && state.views.size > 0 && failure?.code !== 'navigated';
     if (watching && able && runner.hasCompared) await commands.compare();
   }
 

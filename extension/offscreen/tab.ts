@@ -59,7 +59,7 @@ export class Tab {
       onActivity({ stage: 'restoring' });
       await host.idle();
       // Each step is tried even if the page has gone, so that the window is put back too.
-      await Promise.allSettled([page.ask({ 'set-patches': { patches: [] } }), page.wake()]);
+      await Promise.allSettled([page.ask({ 'set-patches': { patches: [] } }).finally(page.wake)]);
       if (!this.#state.now.overlay) await Promise.allSettled([this.#width.restore(page)]);
       await Promise.allSettled([page.end()]);
     }

@@ -7,6 +7,7 @@ interface Found {
   /** For a maximised window, the bounds that it goes back to. */
   bounds?: chrome.windows.Window;
   pageWidth: number;
+  zoom: number;
 }
 
 /** Frames and fractional display scales make the first try land a pixel or two off. */
@@ -30,7 +31,11 @@ export class PageWidth {
   /** Without a width, the one that the page was found at. Resolves to notes for the report. */
   async set(page: Page, wanted: number | undefined): Promise<string[]> {
     const current = (await page.measure()).width;
-    this.#found ??= { window: await browser.windowOf(this.#tabId), pageWidth: current };
+    this.#found ??= {
+      window: await browser.windowOf(this.#tabId),
+      zoom: await browser.zoomOf(this.#tabId),
+      pageWidth: current,
+    };
     const width = wanted ?? this.#found.pageWidth;
     if (this.#last?.width !== width || this.#last.reached !== current) {
       const notes = await this.#reach(page, width);
@@ -47,7 +52,7 @@ export class PageWidth {
     this.#resized = false;
     if (!found || !(zoomed || resized)) return;
     // The tab or its window may have been closed; the other is still put back.
-    await Promise.allSettled([zoomed && browser.zoomTab(this.#tabId), resized && restoreWindow(found)]);
+    await Promise.allSettled([zoomed && browser.unzoomTab(this.#tabId, found.zoom), resized && restoreWindow(found)]);
     const now = await page?.measure();
     await page?.settledWidth(now?.width === found.pageWidth ? undefined : now?.width);
   }
@@ -73,7 +78,7 @@ export class PageWidth {
     const percent = Math.round(zoom * 100);
     const note =
       zoom > 1
-        ? `No window is as narrow as ${width} px, so the page was zoomed to ${percent}%, which shortens its viewport.`
+        ? `No window is as narrow as ${width} px, so the page was zoomed to ${percent}%.`
         : `The window cannot grow to ${width} px, so the page was zoomed to ${percent}%. Thin lines may be off.`;
     return [note, ...missed()];
   }
@@ -87,12 +92,14 @@ export class PageWidth {
 
   async #resize(page: Page, width: number, zoom: number): Promise<number> {
     if ((await page.measure()).width === width) return width;
-    const { id = 0, top, height, width: present = 0 } = await this.#unmaximise(page);
+    const { id = 0, top, height = 0, width: present = 0 } = await this.#unmaximise(page);
     let { width: reached, screen } = await page.measure();
     let outer = present;
     // The right edge stays, and with it the panel and its Cancel button, unless that wastes room on the screen.
     const right = (this.#found?.window.left ?? 0) + (this.#found?.window.width ?? 0);
-    const resize = (to: number): Promise<void> => {
+    // Zooming in shortens the viewport, and every `vh` with it, unless the window grows to match.
+    const taller = height + Math.round((zoom - 1) * zoom * (await page.viewport()).height);
+    const resize = (to: number, height: number): Promise<void> => {
       const flushLeft = screen.left + Math.min(0, screen.width - to);
       return browser.moveWindow(id, { left: Math.max(right - to, flushLeft), top, height, width: to });
     };
@@ -101,8 +108,8 @@ export class PageWidth {
       const before = reached;
       outer += Math.round((width - before) * zoom);
       // The browser refuses a window that would be more than half off the screen.
-      await resize(outer)
-        .catch(() => resize(Math.min(outer, 2 * (screen.width - NEAR))))
+      await resize(outer, taller)
+        .catch(() => resize(Math.min(outer, 2 * (screen.width - NEAR)), height))
         .catch(() => undefined);
       reached = await page.settledWidth(before);
       if (reached === before && Math.abs(reached - width) > NEAR) break;

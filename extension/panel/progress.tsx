@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { Activity } from '../messaging/state.ts';
 
 /** Each stage's words, and the stretch of the bar that it fills. */
@@ -15,6 +16,12 @@ const STAGES: Record<Activity['stage'], { text: string; from: number; to: number
 };
 
 export function Progress({ activity, onCancel }: { activity: Activity; onCancel(): void }): JSX.Element {
+  useEffect(() => {
+    const onKeyDown = ({ key }: KeyboardEvent): void => void (key === 'Escape' && onCancel());
+    document.addEventListener('keydown', onKeyDown);
+    return () => document.removeEventListener('keydown', onKeyDown);
+  }, [onCancel]);
+
   const { stage, steps } = activity;
   const { text, from, to } = STAGES[stage];
   const count =

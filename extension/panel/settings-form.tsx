@@ -84,7 +84,7 @@ function AlignmentSettings({ state, commands }: SessionProps): JSX.Element {
         <NumberField
           label="Scale"
           placeholder={auto(report?.fit.scale)}
-          min={0.1}
+          min={0.25}
           max={8}
           value={scale}
           onChange={(scale) => commands.configure({ scale })}

@@ -1,7 +1,7 @@
 // Gets everything that a visitor would see to load.
 import type { UncheckedArea } from '../runtime/generated/protocol.ts';
 import { areaOf, overrideStyle, pageRect, type Tree, withTag } from './tree.ts';
-import { atMost, frames, nextEvent } from './waiting.ts';
+import { atMost, frames, mute, nextEvent } from './waiting.ts';
 
 /** Long enough for a slow font or photo, short enough that a dead server does not look like a hang. */
 const LOAD_LIMIT_MS = 5000;
@@ -31,11 +31,27 @@ export function wakeDeferred(tree: Tree): (() => void)[] {
   ];
 }
 
+/** Whether it looks like something below the first screen that a scroll handler has yet to load or reveal. */
+function isDormant(element: Element): boolean {
+  if (element.matches('[data-src]:not([src]), [data-src][src^="data:"], [data-original]:not([src])')) return true;
+  const shown = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  if (shown || !element.checkVisibility()) return false;
+  // Closed menus and tooltips are hidden too, but lie outside the flow.
+  const { position, opacity, visibility } = getComputedStyle(element);
+  const hiddenItself =
+    opacity === '0' ||
+    (visibility === 'hidden' && element.parentElement?.checkVisibility({ visibilityProperty: true }));
+  const rect = pageRect(element);
+  return Boolean(hiddenItself) && ['static', 'relative'].includes(position) && rect.y > innerHeight && areaOf(rect) > 0;
+}
+
 /** Scrolls through the page once, for scripts that load or reveal content as it comes into view. */
-export async function sweep(): Promise<void> {
+export async function sweep(tree: Tree): Promise<void> {
   // Fixed beforehand, or an endless feed would never let the sweep finish.
   const end = document.documentElement.scrollHeight - innerHeight;
   if (document.scripts.length === 0 || end <= 0) return;
+  // Intersection observers see the sweep anyway. Scroll handlers often leave a mark, such as a menu's current item.
+  const unmute = mute(tree.elements.some(isDormant) ? [] : ['scroll', 'scrollend']);
   for (let top = 0; top < end; ) {
     top = Math.min(end, top + innerHeight * SWEEP_STEP);
     scrollTo({ top, behavior: 'instant' });
@@ -43,6 +59,7 @@ export async function sweep(): Promise<void> {
   }
   scrollTo({ top: 0, behavior: 'instant' });
   await frames(SWEEP_FRAMES);
+  unmute();
 }
 
 /** Waits for fonts and images, and names those that did not arrive. */

@@ -1,6 +1,6 @@
 // Holds still whatever moves by itself.
 import type { CssRect } from '../runtime/generated/protocol.ts';
-import { areaOf, pageRect, type Tree, withTag } from './tree.ts';
+import { areaOf, overlap, pageRect, type Tree, withTag } from './tree.ts';
 
 export interface Held {
   /** Where the mockup may show another moment than the capture does. */
@@ -14,8 +14,16 @@ const SMIL_TAGS = new Set(['animate', 'animateMotion', 'animateTransform']);
 /** The extension block that makes a GIF loop. */
 const GIF_LOOP_MARK = 'NETSCAPE2.0';
 
+const parentOf = (element: Element): Element | undefined =>
+  element.assignedSlot ?? element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
+
+/** The part of its box that its ancestors do not clip. */
 function shownArea(element: Element): CssRect | undefined {
-  const area = pageRect(element);
+  let area = pageRect(element);
+  // The body's `overflow` is the viewport's.
+  for (let outer = parentOf(element); outer && outer !== element.ownerDocument.body; outer = parentOf(outer)) {
+    if (getComputedStyle(outer).overflow !== 'visible') area = overlap(area, pageRect(outer));
+  }
   return element.checkVisibility({ visibilityProperty: true }) && areaOf(area) > 0 ? area : undefined;
 }
 

@@ -1,5 +1,5 @@
 // Brings a live page to the state in which it is captured, and back. Both hosts run this in the page.
-import type { Conditions, UncheckedArea } from '../runtime/generated/protocol.ts';
+import type { Conditions, CssRect, UncheckedArea } from '../runtime/generated/protocol.ts';
 import { awaitResources, documentLoaded, sweep, wakeDeferred } from './loading.ts';
 import { holdAnimations, holdMedia } from './motion.ts';
 import { awaitStillness } from './stillness.ts';
@@ -24,6 +24,13 @@ const NO_SELECTION = '::selection { background: transparent !important }';
 /** A box that fills this share of the viewport is the page's backdrop or main pane, not a part of it. */
 const DOMINANT_SHARE = 0.5;
 
+/** Antialiasing spreads a moving thing this far beyond its box. */
+const FRINGE = 1;
+
+function withFringe({ x, y, width, height }: CssRect): CssRect {
+  return { x: x - FRINGE, y: y - FRINGE, width: width + 2 * FRINGE, height: height + 2 * FRINGE };
+}
+
 function rewind(scroller: Element): () => void {
   const { scrollLeft: left, scrollTop: top } = scroller;
   scroller.scrollTo({ left: 0, top: 0, behavior: 'instant' });
@@ -41,7 +48,7 @@ export async function bringToRest(): Promise<Rest> {
 
   const css = getSelection()?.type === 'Range' ? STILL + NO_SELECTION : STILL;
   const undos = [...tree.roots.map((root) => adoptStyle(root, css)), ...wakeDeferred(tree)];
-  await sweep();
+  await sweep(tree);
   const restless = await awaitStillness(tree);
   tree = readTree();
   const { unloaded, failedFonts } = await awaitResources(tree);
@@ -54,7 +61,7 @@ export async function bringToRest(): Promise<Rest> {
 
   return {
     conditions: {
-      unchecked: [...unloaded, ...moving.map((area): UncheckedArea => ({ area, reason: 'moving' }))],
+      unchecked: [...unloaded, ...moving.map((area): UncheckedArea => ({ area: withFringe(area), reason: 'moving' }))],
       failedFonts,
       notes,
     },

@@ -52,6 +52,13 @@ export function pageRect(element: Element): CssRect {
 
 export const areaOf = ({ width, height }: CssRect): number => width * height;
 
+export function overlap(a: CssRect, b: CssRect): CssRect {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const width = Math.max(0, Math.min(a.x + a.width, b.x + b.width) - x);
+  const height = Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y);
+  return { x, y, width, height };
+}
+
 /** Adds a stylesheet without touching the DOM, which no CSP forbids. Returns its undo. */
 export function adoptStyle(root: Document | ShadowRoot, css: string): () => void {
   // A sheet can be adopted only in the document whose window made it.

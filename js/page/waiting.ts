@@ -25,3 +25,12 @@ export function nextEvent(target: EventTarget, ...types: string[]): Promise<void
     for (const type of types) target.addEventListener(type, () => resolve(), { signal: heard.signal });
   }).finally(() => heard.abort());
 }
+
+/** Keeps events of these types from the page's own listeners. Returns its undo. */
+export function mute(types: string[]): () => void {
+  const muted = new AbortController();
+  for (const type of types) {
+    addEventListener(type, (event) => event.stopImmediatePropagation(), { capture: true, signal: muted.signal });
+  }
+  return () => muted.abort();
+}

@@ -6,6 +6,7 @@ import type { ServerResponse } from 'node:http';
 import { describe, test } from 'node:test';
 import { readMockupFile } from '../../js/runtime/mockup-file.ts';
 import { pixelblame } from '../cli/harness.ts';
+import { openDevTools } from './devtools.ts';
 import { drawn, file, setViewportHeight, steadyViewport, until, type Visit } from './harness.ts';
 import { condition, html, mockup, rows, useBrowser, WIDTH } from './pages.ts';
 
@@ -25,7 +26,7 @@ const PINNED = html(
    body::after { content: ""; position: fixed; top: 200px; left: 300px; width: 40px; height: 40px; background: red }
    .hero { height: 90vh; background: #cde }`,
   `<header>Site</header><div class="hero"></div>${rows(8)}<h2>Heading</h2>${rows(12, 8)}<aside></aside><footer></footer>
-   <script>onscroll = () => { document.querySelector('header').style.height = scrollY ? '30px' : '' }</script>`,
+   <script>onscroll = () => { document.querySelector('header').style.height = '30px' }</script>`,
 );
 
 const PHOTO =
@@ -148,10 +149,9 @@ describe('in an ordinary window', () => {
       await panel.upload(mockup('ruler.png'));
       assert.deepEqual(await blamed(visit), ['#last']);
       assert.deepEqual(await condition(page), found);
-      const [outline] =
-        (await until(async () => (await drawn(page, '.outline')).length > 0 && drawn(page, '.outline'))) || [];
+      const outline = await until(async () => (await drawn(page, '.outline'))[0]);
       const { x, y } = await page.$eval('#last', (element) => element.getBoundingClientRect().toJSON());
-      assert.ok(outline && Math.abs(outline.x - x) <= 1 && Math.abs(outline.y - y) <= 1);
+      assert.ok(Math.abs(outline.x - x) <= 1 && Math.abs(outline.y - y) <= 1);
       await panel.view.evaluate(() => chrome.tabs.setZoom(0));
     });
   }
@@ -174,6 +174,14 @@ describe('in an ordinary window', () => {
 
   test('content that is revealed on scroll is captured as a visitor sees it', async (t) => {
     const visit = await open(t, { '/': revealing('div:not(.seen) { opacity: 0 }') });
+    await visit.panel.upload(mockup('revealed.png'));
+    assert.deepEqual(await blamed(visit), []);
+  });
+
+  test('content that a scroll handler reveals is captured too', async (t) => {
+    const handler = `<script>(onscroll = () => document.querySelectorAll('div').forEach((row) =>
+      row.getBoundingClientRect().top < innerHeight && row.classList.add('seen')))()</script>`;
+    const visit = await open(t, { '/': html('div:not(.seen) { opacity: 0 }', rows(24) + handler) });
     await visit.panel.upload(mockup('revealed.png'));
     assert.deepEqual(await blamed(visit), []);
   });
@@ -271,30 +279,31 @@ describe('in an ordinary window', () => {
 });
 
 describe('with a phone mockup', () => {
-  const { open } = useBrowser({ 'phone.png': ruler(20) }, [], 390);
+  const { open } = useBrowser({ 'phone.png': ruler(8) }, [], 390);
 
-  test('an emulated 3x device on a 1x screen is captured without gaps', async (t) => {
-    const visit = await open(t, { '/': ruler(20, WRONG_BOX) });
-    await visit.page.setViewport({ width: 390, height: 844, deviceScaleFactor: 3 });
-    await steadyViewport(visit.page);
+  test("the device toolbar's 3x phone is captured without gaps, and one of another width is named", async (t) => {
+    const visit = await open(t, { '/': ruler(8, WRONG_BOX) });
+    await setViewportHeight(visit.page, 1000);
+    const devtools = await openDevTools(visit.page);
+    await devtools.emulate(390);
     await visit.panel.upload(mockup('phone.png'));
     assert.deepEqual(await blamed(visit), ['#last']);
+    await devtools.emulate(430);
+    await visit.panel.run('Compare again');
+    assert.match(await visit.panel.text('.verdict'), /device toolbar holds the page at 430 px/);
+    await devtools.emulate();
   });
 
-  test('an emulated device of another width is named', async (t) => {
-    const { page, panel } = await open(t, { '/': ruler(20) });
-    await page.setViewport({ width: 430, height: 844 });
-    await panel.upload(mockup('phone.png'));
-    assert.match(await panel.text('.verdict'), /device toolbar holds the page at 430 px/);
-  });
-
-  test('a width below the narrowest window is reached by zoom, which is named and undone', async (t) => {
-    const visit = await open(t, { '/': ruler(20, WRONG_BOX) });
+  test('without the device toolbar, a maximised window is narrowed and put back', async (t) => {
+    const visit = await open(t, { '/': ruler(8, WRONG_BOX) });
+    await visit.panel.view.evaluate(() =>
+      chrome.windows.update(chrome.windows.WINDOW_ID_CURRENT, { state: 'maximized' }),
+    );
+    await visit.page.waitForFunction(() => outerWidth === screen.availWidth);
+    await steadyViewport(visit.page);
     const found = await condition(visit.page);
     await visit.panel.upload(mockup('phone.png'));
-    const { viewport, notes } = await visit.panel.report();
-    assert.equal(viewport.width, 390);
-    assert.match(notes.join(), /zoomed to 200%/);
+    assert.match(await visit.panel.text('.verdict'), /Viewport 390 /);
     assert.deepEqual(await blamed(visit), ['#last']);
     assert.deepEqual(await condition(visit.page), found);
   });
@@ -323,5 +332,15 @@ describe('on a small 1.25x display with a P3 profile', () => {
     assert.deepEqual(await condition(page), found);
     const { viewport, findings } = await panel.report();
     assert.deepEqual([Math.round(viewport.width), findings], [1440, []]);
+  });
+
+  test('a width that no window can have is reached by zoom, which is named and undone', async (t) => {
+    const { page, panel } = await open(t, { '/': ruler(20) });
+    const found = await condition(page);
+    await panel.press('Settings');
+    await panel.fill('Page width (px)', '2880');
+    await panel.upload(mockup('wide.png'));
+    assert.match(await panel.text('.verdict'), /Viewport 28(79|80|81) .*cannot grow to 2880 px.*zoomed to 7\d%/);
+    assert.deepEqual(await condition(page), found);
   });
 });

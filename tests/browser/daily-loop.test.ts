@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import type { Page } from 'puppeteer-core';
 import { FOLDER, serve } from '../cli/harness.ts';
 import { drawn, file, launch, until, visit } from './harness.ts';
@@ -201,6 +202,16 @@ test('a mockup can be dropped or pasted, and an SVG is drawn by the browser', as
     assert.deepEqual(await selectors(panel), ['#buy']);
   }
   assert.deepEqual(await panel.texts('.mockup option'), [`dropped.png (${WIDTH} px)`, `vector.png (${WIDTH} px)`]);
+});
+
+test('an AVIF is decoded by the browser', async (t) => {
+  const boxes =
+    'div { width: 256px; height: 128px; margin: 64px; background-color: #2456d6 } body { padding: 0 0 352px }';
+  const { panel } = await open(t, { '/': html(boxes + WRONG_BUTTON, '<div></div><div id="buy"></div>') });
+  await panel.press('Settings');
+  await panel.fill('Page width (px)', String(WIDTH));
+  await panel.upload(fileURLToPath(new URL('two-boxes.avif', import.meta.url)));
+  assert.deepEqual(await selectors(panel), ['#buy']);
 });
 
 test("WebSee's method and its Δ are taken from the settings", async (t) => {

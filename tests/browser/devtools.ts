@@ -6,6 +6,8 @@ import { PATIENCE_MS, Panel } from './panel.ts';
 export interface DevTools {
   window: Page;
   showPanel(): Promise<Panel>;
+  /** Turns the device toolbar on, with a phone of this width, or off. */
+  emulate(width?: number): Promise<void>;
   /** Elements must be showing. */
   showSidebar(): Promise<Panel>;
   /** The id attribute of the node that Elements shows as selected, while Elements is showing. */
@@ -32,6 +34,16 @@ export async function openDevTools(page: Page): Promise<DevTools> {
       const id = `${inspector}.tabbedPane.tabIds().find((id) => id.endsWith('Pixelblame'))`;
       await evaluate(`${inspector}.showPanel(${JSON.stringify(await until(() => evaluate(id)))})`);
       return view('devtools-panel.html');
+    },
+    async emulate(width) {
+      const settings = "(await import('./core/common/common.js')).Settings.Settings.instance()";
+      const device = "(await import('./models/emulation/emulation.js')).DeviceModeModel.DeviceModeModel.instance()";
+      await evaluate(`${settings}.createSetting('emulation.show-device-mode', false).set(${width !== undefined})`);
+      if (width === undefined) return;
+      await evaluate(
+        `[${device}.setWidth(${width}), ${device}.setHeight(844), ${device}.deviceScaleFactorSetting().set(3)]`,
+      );
+      await page.waitForFunction((width) => innerWidth === width && devicePixelRatio > 2, {}, width);
     },
     async showSidebar() {
       await until(() => evaluate(`${ELEMENTS}.sidebarPaneView.tabbedPane().selectTab('mockup')`));

@@ -6,7 +6,7 @@ import { drawMockups, FOLDER, serve } from '../cli/harness.ts';
 import { type Chromium, launch, type Visit, visit } from './harness.ts';
 
 /** Wider than the page is beside the panel, so that the extension has to resize the window. */
-export const WIDTH = 1000;
+export const WIDTH = 1024;
 
 export const mockup = (name: string): string => join(FOLDER, name);
 
