@@ -12,7 +12,11 @@ import { DIST } from './shell.ts';
 const INSTALLING = `To use it in your own browser, open chrome://extensions, turn on Developer mode, and load ${EXTENSION} unpacked.`;
 
 async function showInBrowser(url: string): Promise<void> {
-  const { browser, extension } = await launchWithExtension({ headless: false, args: ['--window-size=1600,1000'] });
+  const { browser, extension } = await launchWithExtension({
+    headless: false,
+    args: ['--window-size=1600,1000'],
+    ignoreDefaultArgs: ['--enable-automation'],
+  });
   const page = (await browser.pages())[0] as Page;
   await page.goto(url);
   await extension.triggerAction(page);
