@@ -1,5 +1,6 @@
 """Chooses a run's threshold on the validation games and writes the ONNX file."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -24,9 +25,13 @@ def logits_of(network: nn.Module, paths: list[Path]) -> np.ndarray:
 def export(run: Path, corpus: Path, art: Path, false_alarms: float, output: Path) -> None:
     network = load_network(run)
     frames = read_split(corpus, "validation")
-    clean = [frame.path for frame in frames if not frame.kind]
-    clean += screenshots_in(art / "validation-screenshots")
-    threshold = float(np.quantile(logits_of(network, clean), 1 - false_alarms))
+    games = {frame.path: frame.game for frame in frames if not frame.kind}
+    games |= {path: path.name for path in screenshots_in(art / "validation-screenshots")}
+    # Each game counts once, or a few alike frames of one game would set the threshold.
+    sizes, clean = Counter(games.values()), list(games)
+    weights = [1 / sizes[game] for game in games.values()]
+    logits = logits_of(network, clean)
+    threshold = float(np.quantile(logits, 1 - false_alarms, weights=weights, method="inverted_cdf"))
     recall = np.mean(logits_of(network, [frame.path for frame in frames if frame.kind]) > threshold)
     print(f"threshold {threshold:.3f} from {len(clean)} clean pictures; recall there {recall:.1%}")
     write_onnx(network, threshold, output)

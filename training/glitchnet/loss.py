@@ -14,7 +14,7 @@ KIND_WEIGHTS = [0.3 if kind == "missing-object" else 1.0 for kind in KINDS]
 FRAME_WIDE = [kind not in ("color-block", "noise", "text") for kind in KINDS]
 WIDE_SHARE = 0.05
 # A false alarm costs a user more than one missed frame does.
-FALSE_ALARM_WEIGHT = 2.5
+FALSE_ALARM_WEIGHT = 3.0
 # Some planted faults look like art. At 0 they would dominate the loss; at 1 hard ones are ignored.
 PATIENCE = 0.3
 

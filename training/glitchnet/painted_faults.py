@@ -63,6 +63,18 @@ def smeared(scene: Image.Image, _: Art) -> Image.Image:
     return tilted(scene.resize(scene.size, BILINEAR, sliver))
 
 
+def stretched(scene: Image.Image, _: Art) -> Image.Image:
+    """The scene's own art pulled out along one direction, as by a wrong transform."""
+    squeeze, slope = 1 / log_uniform(8, 40), random.uniform(-1, 1) * scene.height / scene.width / 3
+    left, top = random.uniform(0, 0.8) * scene.width, scene.height / 3
+    terms = (
+        (squeeze, 0, left, slope, 1 / 3, top)
+        if chance(0.6)
+        else (0.5, slope, scene.width / 4, 0, squeeze, top)
+    )
+    return scene.transform(scene.size, Image.Transform.AFFINE, terms)
+
+
 def discoloured(scene: Image.Image, _: Art) -> Image.Image:
     bands = list(scene.split())
     for index in random.sample(range(3), random.randint(1, 2)):
@@ -260,6 +272,7 @@ PAINTERS: tuple[tuple[str, Painter, float], ...] = (
     ("color-block", within(flat, boxes, boxes, quads, faces, spikes, material, silhouettes), 22),
     ("color-block", within(checker, boxes, quads, faces, material, silhouettes), 5),
     ("color-block", within(smeared, spikes, spikes, faces, boxes), 7),
+    ("color-block", within(stretched, spikes, faces, material, whole), 4),
     ("color-block", within(discoloured, boxes, faces, material), 4),
     ("noise", within(static, boxes, quads, faces, material, material, silhouettes, whole), 11),
     ("noise", within(speckled, boxes, material, whole), 3),

@@ -20,7 +20,7 @@ from .scenes import Art, chance
 # Pictures wait in memory at this size, which leaves room to crop before the model's input.
 STORED_SIZE = (512, 288)
 # Faulty frames also teach what is clean in their other cells, so they are the majority.
-CLEAN_SHARE = 0.25
+CLEAN_SHARE = 0.35
 # A step costs the same however many faults a frame holds, so small ones share a frame.
 MOST_FAULTS = 3
 CROWDED_SHARE = 0.2
@@ -31,7 +31,13 @@ SCREENSHOT_SHARE = 0.7
 BACKDROP_SHARE = 0.06
 JPEG_SHARE = 0.25
 # Faults of these kinds cannot be told from art unless they change more of the frame than others.
-LEAST_SHARE = {"repetition": 0.02, "overlay": 0.01, "missing-object": 0.015, "overexposed": 0.03}
+LEAST_SHARE = {
+    "repetition": 0.02,
+    "overlay": 0.01,
+    "missing-object": 0.015,
+    "overexposed": 0.03,
+    "black-border": 0.08,
+}
 
 
 @dataclass

@@ -6,7 +6,7 @@ import string
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from .pictures import Size
 from .textures import BLACK, any_color
@@ -167,7 +167,7 @@ def letterbox(scene: Image.Image) -> Image.Image:
 
 def backdrop(size: Size, art: Art) -> Image.Image:
     """The flat or graded ground of a simple 2D game, with things on it."""
-    top = any_color() if chance(0.7) else BLACK
+    top = any_color() if chance(0.5) else BLACK
     ramp = Image.new("RGB", (1, 2), top)
     ramp.putpixel((0, 1), any_color() if chance(0.4) else top)
     scene = ramp.resize(size, Image.Resampling.BILINEAR)
@@ -176,9 +176,33 @@ def backdrop(size: Size, art: Art) -> Image.Image:
     return scene
 
 
+def spotlight(scene: Image.Image) -> Image.Image:
+    """A lit patch in the dark, whose black surround is no border."""
+    mask = Image.new("L", (scene.width // 8, scene.height // 8))
+    width, height = mask.size
+    x, y = random.uniform(0.1, 0.35) * width, random.uniform(-0.6, 0.3) * height
+    ImageDraw.Draw(mask).ellipse((x, y, width - x, height - y), 255)
+    mask = mask.filter(ImageFilter.BoxBlur(random.randint(0, 3)))
+    return ImageChops.multiply(
+        scene, mask.resize(scene.size, Image.Resampling.BILINEAR).convert("RGB")
+    )
+
+
+def symmetric(scene: Image.Image, art: Art) -> Image.Image:
+    """An arena or corridor: alike on both sides, but for the things in it."""
+    half = scene.width // 2 + random.randint(-6, 6)
+    scene.paste(ImageOps.mirror(scene.crop((0, 0, half, scene.height))), (half, 0))
+    add_sprites(scene, art)
+    return scene
+
+
 def decorate(scene: Image.Image, art: Art) -> Image.Image:
     if chance(0.25):
         scene = swap_channels(scene)
+    if chance(0.08):
+        scene = spotlight(scene)
+    if art.sprites and chance(0.04):
+        scene = symmetric(scene, art)
     for add, probability in (
         (add_sprites, 0.35 if art.sprites else 0),
         (add_labels, 0.3),
