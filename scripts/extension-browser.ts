@@ -1,9 +1,18 @@
 // A browser with the built extension in it, for `npm start`, the tests and the benchmark.
-import { type Browser, type Extension, type LaunchOptions, launch } from 'puppeteer-core';
+import { type Browser, type Extension, type LaunchOptions, launch, type Target } from 'puppeteer-core';
 import { isRoot } from '../js/node/find-browser.ts';
 import { DISABLED_FEATURES } from '../js/node/launch.ts';
 import { ensureBrowser } from './browser.ts';
 import { EXTENSION } from './extension.ts';
+
+/** A toolbar click is lost if it comes before the service worker has first run. */
+export async function started(background: Target): Promise<void> {
+  await (await background.worker())?.evaluate(async () => {
+    while (!globalThis.chrome?.action?.onClicked.hasListeners())
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    await chrome.runtime.getPlatformInfo();
+  });
+}
 
 export async function launchWithExtension(options: LaunchOptions): Promise<{ browser: Browser; extension: Extension }> {
   const browser = await launch({
@@ -17,14 +26,6 @@ export async function launchWithExtension(options: LaunchOptions): Promise<{ bro
     args: [...(isRoot() ? ['--no-sandbox'] : []), `--disable-features=${DISABLED_FEATURES}`, ...(options.args ?? [])],
   });
   const id = await browser.installExtension(EXTENSION);
-  // A toolbar click is lost if it comes before the service worker has first run.
-  const background = await browser.waitForTarget((target) => target.url().endsWith(`${id}/background.js`), {
-    timeout: 0,
-  });
-  await (await background.worker())?.evaluate(async () => {
-    while (!globalThis.chrome?.action?.onClicked.hasListeners())
-      await new Promise((resolve) => setTimeout(resolve, 10));
-    await chrome.runtime.getPlatformInfo();
-  });
+  await started(await browser.waitForTarget((target) => target.url().endsWith(`${id}/background.js`), { timeout: 0 }));
   return { browser, extension: (await browser.extensions()).get(id) as Extension };
 }

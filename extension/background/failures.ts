@@ -13,17 +13,14 @@ export async function explainRefusal(tabId: number, refusal: Error): Promise<Pix
   if (/removed/.test(refusal.message)) {
     return new PixelblameError('navigated', 'The page navigated away. Let it load, then try again.');
   }
-  if (tab.url?.startsWith('file:')) {
-    return new PixelblameError(
-      'unscriptable',
-      'Local files need one setting: right-click the Pixelblame icon, choose "Manage extension" and turn on "Allow access to file URLs".',
-    );
-  }
-  // The address is hidden from an extension that has no access to the tab.
+  // The address is hidden from an extension that has no access to the tab, so a local file cannot be told apart.
   if (tab.url === undefined && !/chrome(-extension)?:|gallery/.test(refusal.message)) {
+    const forFiles = (await chrome.extension.isAllowedFileSchemeAccess())
+      ? ''
+      : ' For a local file, first right-click the icon, choose "Manage extension" and turn on "Allow access to file URLs".';
     return new PixelblameError(
       'access-lapsed',
-      'Pixelblame has no access to this tab: access ends when a tab moves to another site. Click the Pixelblame icon in the toolbar to grant it.',
+      `Pixelblame has no access to this tab: access ends when a tab moves to another site. Click the Pixelblame icon in the toolbar to grant it.${forFiles}`,
     );
   }
   return new PixelblameError(

@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import type { CDPSession, Page } from 'puppeteer-core';
+import type { CDPSession, Page, Target } from 'puppeteer-core';
+import { started } from '../../scripts/extension-browser.ts';
 import { serve } from '../cli/harness.ts';
-import { file, openPanel, until } from './harness.ts';
+import { file, launch, openPanel, until } from './harness.ts';
 import { condition, hasOwnElements, html, midCapture, mockup, rows, shop, useBrowser, WRONG_BUTTON } from './pages.ts';
+import { PATIENCE_MS } from './panel.ts';
 
 const TALL = html('', rows(60));
 const { open, chromium } = useBrowser({ 'shop.png': shop(), 'tall.png': TALL });
@@ -53,6 +55,20 @@ test('a local file can be compared', async (t) => {
   const panel = await openPanel(chromium(), page);
   await panel.upload(mockup('shop.png'));
   assert.equal((await panel.report()).verdict, 'match');
+});
+
+test('without access to local files, the setting is explained', async (t) => {
+  const own = await launch();
+  t.after(() => own.browser.close());
+  const page = await own.browser.newPage();
+  await page.goto('chrome://extensions');
+  const earlier = new Set(own.browser.targets());
+  await page.evaluate(`chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true }).then(() =>
+    chrome.developerPrivate.updateExtensionConfiguration({ extensionId: '${own.extension.id}', fileAccess: false }))`);
+  const isRestarted = (target: Target): boolean => !earlier.has(target) && target.type() === 'service_worker';
+  await started(await own.browser.waitForTarget(isRestarted, { timeout: PATIENCE_MS }));
+  await page.goto(pathToFileURL(file('local.html', shop())).href);
+  assert.match(await (await openPanel(own, page)).text(ALERT), /Allow access to file URLs/);
 });
 
 test('an unreachable address is named', async (t) => {
