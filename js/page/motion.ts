@@ -1,6 +1,6 @@
 // Holds still whatever moves by itself.
 import type { CssRect } from '../runtime/generated/protocol.ts';
-import { areaOf, overlap, pageRect, type Tree, withTag } from './tree.ts';
+import { areaOf, grown, overlap, pageRect, type Tree, withTag } from './tree.ts';
 
 export interface Held {
   /** Where the mockup may show another moment than the capture does. */
@@ -17,9 +17,19 @@ const GIF_LOOP_MARK = 'NETSCAPE2.0';
 const parentOf = (element: Element): Element | undefined =>
   element.assignedSlot ?? element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
 
-/** The part of its box that its ancestors do not clip. */
+/** How far its shadows reach beyond its box, as a pulsing badge's do. */
+function shadowReach(element: Element): number {
+  const shadows = getComputedStyle(element).boxShadow.matchAll(/(\S+)px (\S+)px (\S+)px (\S+)px(?! inset)/g);
+  const reaches = [...shadows].map((lengths) => {
+    const [, x = 0, y = 0, blur = 0, spread = 0] = lengths.map(Number);
+    return Math.max(Math.abs(x), Math.abs(y)) + blur + spread;
+  });
+  return Math.max(0, ...reaches);
+}
+
+/** The part of its box and shadows that its ancestors do not clip. */
 function shownArea(element: Element): CssRect | undefined {
-  let area = pageRect(element);
+  let area = grown(pageRect(element), shadowReach(element));
   // The body's `overflow` is the viewport's.
   for (let outer = parentOf(element); outer && outer !== element.ownerDocument.body; outer = parentOf(outer)) {
     if (getComputedStyle(outer).overflow !== 'visible') area = overlap(area, pageRect(outer));

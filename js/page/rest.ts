@@ -1,9 +1,9 @@
 // Brings a live page to the state in which it is captured, and back. Both hosts run this in the page.
-import type { Conditions, CssRect, UncheckedArea } from '../runtime/generated/protocol.ts';
+import type { Conditions, UncheckedArea } from '../runtime/generated/protocol.ts';
 import { awaitResources, documentLoaded, sweep, wakeDeferred } from './loading.ts';
 import { holdAnimations, holdMedia } from './motion.ts';
 import { awaitStillness } from './stillness.ts';
-import { adoptStyle, areaOf, pageRect, readTree } from './tree.ts';
+import { adoptStyle, areaOf, grown, pageRect, readTree } from './tree.ts';
 
 export interface Rest {
   conditions: Conditions;
@@ -26,10 +26,6 @@ const DOMINANT_SHARE = 0.5;
 
 /** Antialiasing spreads a moving thing this far beyond its box. */
 const FRINGE = 1;
-
-function withFringe({ x, y, width, height }: CssRect): CssRect {
-  return { x: x - FRINGE, y: y - FRINGE, width: width + 2 * FRINGE, height: height + 2 * FRINGE };
-}
 
 function rewind(scroller: Element): () => void {
   const { scrollLeft: left, scrollTop: top } = scroller;
@@ -61,7 +57,10 @@ export async function bringToRest(): Promise<Rest> {
 
   return {
     conditions: {
-      unchecked: [...unloaded, ...moving.map((area): UncheckedArea => ({ area: withFringe(area), reason: 'moving' }))],
+      unchecked: [
+        ...unloaded,
+        ...moving.map((area): UncheckedArea => ({ area: grown(area, FRINGE), reason: 'moving' })),
+      ],
       failedFonts,
       notes,
     },

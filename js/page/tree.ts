@@ -52,6 +52,10 @@ export function pageRect(element: Element): CssRect {
 
 export const areaOf = ({ width, height }: CssRect): number => width * height;
 
+export function grown({ x, y, width, height }: CssRect, by: number): CssRect {
+  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+}
+
 export function overlap(a: CssRect, b: CssRect): CssRect {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
   const width = Math.max(0, Math.min(a.x + a.width, b.x + b.width) - x);

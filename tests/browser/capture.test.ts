@@ -57,7 +57,7 @@ const GIF =
 const moving = (fault = ''): string =>
   html(
     `${BOX} ${fault} #spinner { width: 40px; height: 40px; margin: 30px; background: teal; animation: spin 1s linear infinite }
-     @keyframes spin { to { rotate: 1turn } } svg, img, video { display: block; width: 80px; height: 60px; margin: 30px }`,
+     @keyframes spin { from { box-shadow: 0 0 0 0 teal } 5%, to { box-shadow: 0 0 0 16px teal } to { rotate: 1turn } } svg, img, video { display: block; width: 80px; height: 60px; margin: 30px }`,
     `<div id="spinner"></div>
      <svg id="smil"><circle cy="30" r="8"><animate attributeName="cx" to="80" dur="1s" repeatCount="indefinite"/></circle></svg>
      <img id="gif" src="data:image/gif;base64,${GIF}"><video id="film" autoplay muted></video>${box('last')}${rows(4)}
