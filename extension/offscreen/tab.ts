@@ -54,13 +54,15 @@ export class Tab {
     try {
       await this.#bare(page);
       await page.begin();
+      // Before the resize, which is the only moment at which many scripts measure the page.
+      await page.hideScrollbars(true);
       return await work(host, page);
     } finally {
       onActivity({ stage: 'restoring' });
       await host.idle();
       // Each step is tried even if the page has gone, so that the window is put back too.
       await Promise.allSettled([page.ask({ 'set-patches': { patches: [] } }).finally(page.wake)]);
-      if (!this.#state.now.overlay) await Promise.allSettled([this.#width.restore(page)]);
+      if (!this.#state.now.overlay) await Promise.allSettled([page.hideScrollbars(false), this.#width.restore(page)]);
       await Promise.allSettled([page.end()]);
     }
   }

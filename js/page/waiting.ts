@@ -29,8 +29,10 @@ export function nextEvent(target: EventTarget, ...types: string[]): Promise<void
 /** Keeps events of these types from the page's own listeners. Returns its undo. */
 export function mute(types: string[]): () => void {
   const muted = new AbortController();
-  for (const type of types) {
-    addEventListener(type, (event) => event.stopImmediatePropagation(), { capture: true, signal: muted.signal });
-  }
+  const stop = (event: Event): void => {
+    // An element's own scrolling goes through: that is how some chart libraries sense a change of size.
+    if (!event.type.startsWith('scroll') || event.target === document) event.stopImmediatePropagation();
+  };
+  for (const type of types) addEventListener(type, stop, { capture: true, signal: muted.signal });
   return () => muted.abort();
 }

@@ -82,6 +82,11 @@ const charts = (milliseconds: number): string =>
      })()</script>`,
   );
 
+const MEASURING = html(
+  BOX,
+  `${box('fitted')}${rows(10)}<script>(onresize = () => { fitted.style.width = document.body.clientWidth - 200 + 'px' })()</script>`,
+);
+
 const form = (color: string): string =>
   html(
     `input { margin: 40px; font-size: 40px; outline: 0; border: 1px solid #888 } #divider { height: 1px; margin: 0 40px; background-color: ${color} }`,
@@ -119,6 +124,7 @@ describe('in an ordinary window', () => {
     'unrolled.png': shell(''),
     'moving.png': moving(),
     'charts.png': charts(0),
+    'measuring.png': MEASURING,
     'form.png': form('#ddd'),
     'lettered.png': lettered(`data:font/ttf;base64,${FONT.toString('base64')}`),
     'menu.png': menu('#trigger'),
@@ -238,6 +244,12 @@ describe('in an ordinary window', () => {
       '#live moving',
       '#ticker moving',
     ]);
+  });
+
+  test('a script that measures the page on resize gets the width without a scrollbar', async (t) => {
+    const visit = await open(t, { '/': MEASURING });
+    await visit.panel.upload(mockup('measuring.png'));
+    assert.deepEqual(await blamed(visit), []);
   });
 
   test('a caret is ignored, a 1 px divider beside it is not, and focus is kept', async (t) => {
