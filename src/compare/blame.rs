@@ -1,21 +1,23 @@
 //! The default method: match each piece, explain what moved, then check how the rest is painted.
 
 use super::cause::Cause;
+use super::content;
 use super::explain::breaks::Displacements;
 use super::explain::clues::{self, Symptom, follows_from};
-use super::explain::search::Search;
+use super::explain::hypothesis::{Hypothesis, reshapes_words};
+use super::explain::search::{Effort, Search};
 use super::explain::verdicts::{self, Displacement};
-use super::matching::{Matcher, Spot};
+use super::matching::Matcher;
+use super::matching::layout::Layout;
 use super::paint::residual::Residual;
 use super::paint::{self, group, leftover};
 use super::placement::Placement;
 use super::report::MINOR;
 use super::scene::Scene;
-use super::content;
 use crate::Result;
 use crate::diff::{ROUNDING_LEVELS, changed_pixels};
 use crate::host::Host;
-use crate::protocol::{CompareOptions, Content, FindingKind, Stage};
+use crate::protocol::{CompareOptions, Content, FindingKind, NodeId, Stage};
 use crate::raster::PixelRect;
 
 #[derive(Default)]
@@ -30,75 +32,120 @@ pub struct Blame {
     pub overhang: i32,
 }
 
-pub async fn analyse(host: &mut impl Host, scene: &Scene, options: &CompareOptions) -> Result<Blame> {
+pub async fn analyse(
+    host: &mut impl Host,
+    scene: &Scene,
+    options: &CompareOptions,
+    effort: Effort,
+) -> Result<Blame> {
     if changed_pixels(&scene.page, &scene.mockup, ROUNDING_LEVELS).count() == 0 {
         return Ok(Blame { exact: true, ..Blame::default() });
     }
-    let (mut matcher, spots): (Matcher, Vec<Spot>) = Matcher::survey(scene);
+    let (mut matcher, mut spots) = Matcher::survey(scene);
     matcher.tolerance = options.tolerance as i32;
     matcher.jitter = clues::jitter(&Displacements::of(&matcher, &spots));
-    // Drawn by hand, it is no screenshot, even if its text is the browser's.
-    matcher.noise.exact &= matcher.jitter == 0;
-    let (matcher, tree) = (&matcher, &matcher.tree);
-    super::trace!("noise {:?} jitter {} pieces {}", matcher.noise, matcher.jitter, matcher.pieces.len());
-
-    host.progress(Stage::Explaining);
-    let mut search = Search::new(matcher, spots);
-    for clue in clues::gather(matcher, &search.standing).iter().take(25) {
-        super::trace!("clue {} {} {:?} {:?} w{}", clue.node, tree.snapshot.node(clue.node).tag, clue.area, clue.symptom, clue.weight);
+    if matcher.jitter > 0 {
+        // Drawn by hand, it is no screenshot, even if its text is the browser's.
+        matcher.noise.exact = false;
+        spots = matcher.seek(&Layout::of(&scene.snapshot), &Default::default(), &[]);
     }
+    let (matcher, tree) = (&matcher, &matcher.tree);
+
+    if effort == Effort::Thorough {
+        host.progress(Stage::Explaining);
+    }
+    let mut search = Search::new(matcher, spots, effort);
     search.run(host).await?;
     let Search { standing, explanations, .. } = search;
-    for clue in clues::gather(matcher, &standing).iter().take(25) {
-        super::trace!("left {} {} {:?} {:?} w{}", clue.node, tree.snapshot.node(clue.node).tag, clue.area, clue.symptom, clue.weight);
-    }
     let placement = Placement::new(matcher, &standing);
     let lost = verdicts::lost(matcher, &standing);
 
     let mut residual = Residual::of(matcher, &placement);
     let mut blemishes = paint::blemishes(matcher, &placement);
-    let changed_nodes = |wanted: fn(&str) -> bool| -> Vec<_> {
+    let changed_nodes = |wanted: fn(&Hypothesis) -> bool| -> Vec<NodeId> {
         let trials = explanations.iter().map(|explanation| &explanation.trial);
-        trials.filter(|trial| wanted(trial.hypothesis.property())).flat_map(|trial| trial.change.nodes.clone()).collect()
+        trials
+            .filter(|trial| wanted(&trial.hypothesis))
+            .flat_map(|trial| trial.change.nodes.clone())
+            .collect()
     };
-    let (rebordered, retyped) = (changed_nodes(|name| name.starts_with("border")), changed_nodes(super::explain::reshapes_words));
+    let rebordered = changed_nodes(|hypothesis| hypothesis.property().starts_with("border"));
+    let retyped = changed_nodes(|hypothesis| reshapes_words(hypothesis.property()));
+    let regenerated = changed_nodes(|hypothesis| hypothesis.subject.pseudo.is_some());
+    let overlapping = changed_nodes(|hypothesis| hypothesis.property() == "position");
     blemishes.retain(|blemish| {
-        let is_retyped = matches!(&*blemish.property, "color" | "font-size") && retyped.iter().any(|&node| tree.contains(node, blemish.node));
-        !is_retyped && !(blemish.property.starts_with("border") && rebordered.contains(&blemish.node))
+        let is_retyped = matches!(&*blemish.property, "color" | "font-size")
+            && retyped.iter().any(|&node| tree.contains(node, blemish.node));
+        let is_rebordered = blemish.property.starts_with("border") && rebordered.contains(&blemish.node);
+        !is_retyped && !is_rebordered
     });
     let mut causes = content::causes(matcher, &placement, &lost, &mut residual);
 
     // What a known cause repaints, or a change of size stretches, is no further fault.
     let stretched = tree.ids().filter(|&node| {
         let (from, to) = (tree.rect(node), placement.rect(node));
-        let is_drawn = tree.snapshot.style(node).has_background_image || tree.snapshot.node(node).content != Content::Flow;
-        to.is_empty() || (is_drawn && ((from.width() - to.width()).abs() > 1 || (from.height() - to.height()).abs() > 1))
+        let is_drawn = tree.snapshot.style(node).has_background_image
+            || tree.snapshot.node(node).content != Content::Flow;
+        to.is_empty()
+            || (is_drawn
+                && ((from.width() - to.width()).abs() > 1 || (from.height() - to.height()).abs() > 1))
     });
-    for node in stretched.chain(blemishes.iter().map(|blemish| blemish.node)).chain(rebordered).chain(retyped) {
+    for node in stretched
+        .chain(blemishes.iter().map(|blemish| blemish.node))
+        .chain(rebordered)
+        .chain(retyped)
+        .chain(regenerated)
+    {
         if !tree.rect(node).is_empty() {
             residual.clear(tree.rect(node).grown(4), placement.rect(node).grown(4));
         }
     }
-    let leftovers = leftover::name(matcher, &placement, &residual);
+    let mut leftovers = leftover::name(matcher, &placement, &residual);
+    // A shadow falls on the borders around it.
+    let shadows = leftovers
+        .blemishes
+        .iter()
+        .filter(|blemish| blemish.property == "box-shadow")
+        .map(|blemish| tree.rect(blemish.node).grown(8));
+    let shadows: Vec<PixelRect> = shadows.collect();
+    blemishes.retain(|blemish| {
+        !(blemish.property.starts_with("border")
+            && shadows.iter().any(|shadow| shadow.intersects(tree.rect(blemish.node))))
+    });
     blemishes.extend(leftovers.blemishes);
-    for blemish in blemishes.iter().take(25) {
-        super::trace!("{blemish:?}");
-    }
     causes.extend(group::causes(host, matcher, blemishes).await?);
     causes.extend(leftovers.causes);
+    // A box that left the flow lies over other things, whose captured look then says nothing.
+    let is_overlapped =
+        |cause: &Cause| overlapping.iter().any(|&node| tree.rect(node).grown(16).intersects(cause.areas[0]));
+    causes.retain(|cause| !is_overlapped(cause));
+    leftovers.missing.retain(|(cause, _)| !is_overlapped(cause));
 
-    let mut displacements: Vec<Displacement> = explanations.into_iter().map(|explanation| verdicts::explained(matcher, explanation)).collect();
+    let mut displacements: Vec<Displacement> =
+        explanations.into_iter().map(|explanation| verdicts::explained(matcher, explanation)).collect();
     // Room made for other words, or for a missing part, is their consequence.
     let is_lost = |clue: &&clues::Clue| matches!(clue.symptom, Symptom::Unrecognised { .. });
     displacements.retain(|displacement| {
-        displacement.confirmed || displacement.cause.kind == FindingKind::Extra || displacement.found.is_none_or(|found| !lost.iter().filter(is_lost).any(|clue| follows_from(matcher, &found, clue)))
+        displacement.confirmed
+            || displacement.cause.kind == FindingKind::Extra
+            || displacement.found.is_none_or(|found| {
+                !lost.iter().filter(is_lost).any(|clue| follows_from(matcher, &found, clue))
+            })
     });
     displacements.extend(verdicts::unexplained(matcher, &standing));
     for (mut cause, area) in leftovers.missing {
-        let made_room = |displacement: &mut Displacement| !displacement.confirmed && displacement.found.is_some_and(|found| content::makes_room(matcher, &placement, &found, area));
+        let made_room = |displacement: &mut Displacement| {
+            !displacement.confirmed
+                && displacement
+                    .found
+                    .is_some_and(|found| content::makes_room(matcher, &placement, &found, area))
+        };
         for displacement in displacements.extract_if(.., made_room) {
             cause.pushed += displacement.cause.pushed;
-            cause.importance = cause.importance.max(displacement.cause.importance.min(0.82)).max(if matcher.jitter > 0 { 0.0 } else { 0.78 });
+            cause.importance = cause
+                .importance
+                .max(displacement.cause.importance.min(0.82))
+                .max(if matcher.jitter > 0 { 0.0 } else { 0.78 });
         }
         causes.push(cause);
     }
@@ -109,11 +156,20 @@ pub async fn analyse(host: &mut impl Host, scene: &Scene, options: &CompareOptio
         causes.retain(|cause| cause.kind != FindingKind::Content);
     }
     if matcher.jitter > 0 {
-        for cause in causes.iter_mut().filter(|cause| matches!(cause.kind, FindingKind::Content | FindingKind::Appearance | FindingKind::Missing | FindingKind::Extra)) {
+        for cause in causes.iter_mut().filter(|cause| {
+            matches!(
+                cause.kind,
+                FindingKind::Content | FindingKind::Appearance | FindingKind::Missing | FindingKind::Extra
+            )
+        }) {
             cause.importance = cause.importance * 0.2 + MINOR * 0.6;
         }
     }
     causes.sort_by(|a, b| b.importance.total_cmp(&a.importance));
-    let placements = tree.ids().map(|node| (tree.rect(node), placement.rect(node))).filter(|(_, rect)| !rect.is_empty()).collect();
+    let placements = tree
+        .ids()
+        .map(|node| (tree.rect(node), placement.rect(node)))
+        .filter(|(_, rect)| !rect.is_empty())
+        .collect();
     Ok(Blame { causes, placements, exact: matcher.noise.exact, overhang: placement.overhang(matcher).max(0) })
 }

@@ -2,6 +2,7 @@
 
 use super::blame::{self, Blame};
 use super::cause::Cause;
+use super::explain::search::Effort;
 use super::report::MINOR;
 use super::scene::{Scene, Sighting};
 use crate::Result;
@@ -16,6 +17,8 @@ const ROUNDS: usize = 3;
 /// pixels that did, counting those that are this many levels off.
 const SHARE_LEFT: f32 = 0.01;
 const VISIBLE_LEVELS: u8 = 10;
+/// With more than this still wrong, another round would not finish the job.
+const MOST_LEFT: usize = 8;
 /// A difference this near to a fix may be what is left of the same fault.
 const NEAR: i32 = 100;
 
@@ -28,16 +31,20 @@ struct Outcome {
     comparable: bool,
 }
 
-pub async fn verify(host: &mut impl Host, scene: &mut Scene, blame: &mut Blame, options: &CompareOptions) -> Result<()> {
+pub async fn verify(
+    host: &mut impl Host,
+    scene: &mut Scene,
+    blame: &mut Blame,
+    options: &CompareOptions,
+) -> Result<()> {
     if blame.causes.iter().all(|cause| cause.remedy.patches.is_empty()) {
         return Ok(());
     }
     let wrong_before = wrong_pixels(scene, &scene.sighting.page);
-    let mut best: Option<Outcome> = None;
+    let mut best = first_alone(host, scene, &blame.causes, options).await?;
     let mut causes = blame.causes.clone();
-    for _ in 0..ROUNDS {
+    for _ in 0..if best.is_some() { 0 } else { ROUNDS } {
         let outcome = attempt(host, scene, causes, options).await?;
-        super::trace!("fix round: {:?} wrong {} of {wrong_before}, left {}", outcome.causes.iter().flat_map(|cause| &cause.remedy.patches).collect::<Vec<_>>(), outcome.wrong_pixels, outcome.left.len());
         if best.as_ref().is_some_and(|best| outcome.wrong_pixels >= best.wrong_pixels) {
             break;
         }
@@ -49,31 +56,69 @@ pub async fn verify(host: &mut impl Host, scene: &mut Scene, blame: &mut Blame, 
     scene.patch(host, Vec::new()).await?;
     if let Some(best) = best {
         let pixels_agree = !blame.exact || best.wrong_pixels as f32 <= SHARE_LEFT * wrong_before as f32;
-        let verdicts: Vec<bool> = best.causes.iter().map(|cause| best.bears_out(cause, blame.exact, pixels_agree)).collect();
+        let verdicts: Vec<bool> = best
+            .causes
+            .iter()
+            .map(|cause| !cause.remedy.patches.is_empty() && best.bears_out(cause, blame.exact, pixels_agree))
+            .collect();
         blame.causes = best.causes;
-        for (cause, verified) in blame.causes.iter_mut().zip(verdicts) {
+        for (cause, &verified) in blame.causes.iter_mut().zip(&verdicts) {
             cause.verified = (!cause.remedy.patches.is_empty()).then_some(verified);
+        }
+        // What went away with no change of its own was only a consequence.
+        let remains = |cause: &Cause| best.left.iter().any(|left| !best.comparable || is_same(left, cause));
+        if verdicts.contains(&true) {
+            blame.causes.retain(|cause| cause.verified.is_some() || remains(cause));
         }
     }
     Ok(())
 }
 
-async fn attempt(host: &mut impl Host, scene: &mut Scene, causes: Vec<Cause>, options: &CompareOptions) -> Result<Outcome> {
+/// Tries the most important remedy by itself where the others, being close by, may be its side
+/// effects. `None` unless the page then matches.
+async fn first_alone(
+    host: &mut impl Host,
+    scene: &mut Scene,
+    causes: &[Cause],
+    options: &CompareOptions,
+) -> Result<Option<Outcome>> {
+    let mut mendable = causes.iter().filter(|cause| !cause.remedy.patches.is_empty()).peekable();
+    let Some(first) = mendable.next().filter(|_| mendable.peek().is_some()) else { return Ok(None) };
+    if !mendable.all(|other| are_close(first, other)) {
+        return Ok(None);
+    }
+    let outcome = attempt(host, scene, vec![first.clone()], options).await?;
+    Ok(outcome.left.is_empty().then_some(outcome))
+}
+
+fn are_close(first: &Cause, second: &Cause) -> bool {
+    first.areas.iter().any(|area| second.areas.iter().any(|other| area.grown(NEAR).intersects(*other)))
+}
+
+async fn attempt(
+    host: &mut impl Host,
+    scene: &mut Scene,
+    causes: Vec<Cause>,
+    options: &CompareOptions,
+) -> Result<Outcome> {
     host.progress(Stage::Verifying);
     let patches: Vec<Patch> = causes.iter().flat_map(|cause| cause.remedy.patches.clone()).collect();
     scene.patch(host, patches).await?;
     let patched = Sighting::retake(host, &scene.sighting).await?;
-    let tags = |sighting: &Sighting| sighting.snapshot.nodes.iter().map(|node| node.tag.clone()).collect::<Vec<_>>();
-    let (comparable, wrong_pixels) = (tags(&patched) == tags(&scene.sighting), wrong_pixels(scene, &patched.page));
+    let tags =
+        |sighting: &Sighting| sighting.snapshot.nodes.iter().map(|node| node.tag.clone()).collect::<Vec<_>>();
+    let (comparable, wrong_pixels) =
+        (tags(&patched) == tags(&scene.sighting), wrong_pixels(scene, &patched.page));
     let original = std::mem::replace(&mut scene.sighting, patched);
-    let left = blame::analyse(host, scene, options).await;
+    let left = blame::analyse(host, scene, options, Effort::Brief).await;
     scene.sighting = original;
     Ok(Outcome { causes, left: left?.causes, wrong_pixels, comparable })
 }
 
 fn wrong_pixels(scene: &Scene, page: &Picture) -> u64 {
     let mut mask = changed_pixels(page, &scene.mockup, VISIBLE_LEVELS);
-    let is_cropped = scene.scope.is_some() || scene.sighting.page.height() > scene.mockup.height() + scene.snapshot.viewport.height as i32;
+    let is_cropped = scene.scope.is_some()
+        || scene.sighting.page.height() > scene.mockup.height() + scene.snapshot.viewport.height as i32;
     for area in scene.set_aside().chain(scene.outside().into_iter().filter(|_| is_cropped)) {
         mask.clear(area);
     }
@@ -88,20 +133,32 @@ impl Outcome {
     /// The causes with the values that the second look suggests; `None` if it suggests nothing.
     fn refined(&self) -> Option<Vec<Cause>> {
         let mut causes = self.causes.clone();
-        let mut corrections = self.left.iter().filter(|left| self.comparable && !left.remedy.patches.is_empty()).peekable();
+        let mut corrections = self
+            .left
+            .iter()
+            .filter(|left| self.comparable && self.left.len() <= MOST_LEFT && !left.remedy.patches.is_empty())
+            .peekable();
         corrections.peek()?;
         for left in corrections {
-            let same_property = |cause: &&mut Cause| cause.remedy.patches.iter().any(|patch| left.remedy.patches.iter().any(|other| other.property == patch.property));
+            let same_property = |cause: &&mut Cause| {
+                cause
+                    .remedy
+                    .patches
+                    .iter()
+                    .any(|patch| left.remedy.patches.iter().any(|other| other.property == patch.property))
+            };
             if let Some(cause) = causes.iter_mut().filter(|cause| is_same(cause, left)).find(same_property) {
                 for patch in &mut cause.remedy.patches {
                     patch.value.clone_from(&left.remedy.patches[0].value);
                 }
-                if let Some((difference, corrected)) = cause.difference.as_mut().zip(left.difference.as_ref()) {
+                if let Some((difference, corrected)) = cause.difference.as_mut().zip(left.difference.as_ref())
+                {
                     difference.expected.clone_from(&corrected.expected);
                 }
             } else {
                 // A fault that the first one hid, or one that had no remedy while the page was disturbed.
-                match causes.iter_mut().find(|cause| is_same(cause, left) && cause.remedy.patches.is_empty()) {
+                match causes.iter_mut().find(|cause| is_same(cause, left) && cause.remedy.patches.is_empty())
+                {
                     Some(cause) => *cause = Cause { areas: cause.areas.clone(), ..left.clone() },
                     None => causes.push(left.clone()),
                 }
@@ -112,14 +169,19 @@ impl Outcome {
 
     /// Its difference is gone, and no new one has appeared.
     fn bears_out(&self, cause: &Cause, exact: bool, pixels_agree: bool) -> bool {
-        let mut left = self.left.iter().filter(|left| left.importance >= MINOR || is_same(left, cause)).peekable();
+        let mut left =
+            self.left.iter().filter(|left| left.importance >= MINOR || is_same(left, cause)).peekable();
         if left.peek().is_none() || (exact && pixels_agree) {
             return pixels_agree;
         }
         let is_known = |left: &Cause| self.causes.iter().any(|known| is_same(known, left));
-        let is_apart = |left: &Cause| !is_same(left, cause) && !left.areas.iter().any(|area| cause.areas.iter().any(|own| own.grown(NEAR).intersects(*area)));
+        let is_apart = |left: &Cause| !is_same(left, cause) && !are_close(cause, left);
         // In a screenshot, anything left that CSS could mend may be a trace of this fault.
         let is_beyond_css = |left: &Cause| matches!(left.kind, FindingKind::Content | FindingKind::Missing);
-        self.comparable && left.all(|left| is_known(left) && if exact { is_apart(left) && is_beyond_css(left) } else { !is_same(left, cause) })
+        self.comparable
+            && left.all(|left| {
+                is_known(left)
+                    && if exact { is_apart(left) && is_beyond_css(left) } else { !is_same(left, cause) }
+            })
     }
 }

@@ -2,7 +2,8 @@
 
 /// A number and its unit, which is empty for a bare number.
 pub fn split(value: &str) -> Option<(f32, &str)> {
-    let end = value.find(|character: char| !matches!(character, '0'..='9' | '.' | '-')).unwrap_or(value.len());
+    let end =
+        value.find(|character: char| !matches!(character, '0'..='9' | '.' | '-')).unwrap_or(value.len());
     let (number, unit) = value.split_at(end);
     Some((number.parse().ok()?, unit)).filter(|_| matches!(unit, "" | "px" | "rem" | "em" | "pt" | "%"))
 }
@@ -30,7 +31,9 @@ impl Unit {
     pub fn of(authored: Option<&str>, computed: &str) -> Self {
         let resolved = authored.and_then(split).zip(pixels(computed));
         match resolved {
-            Some(((number, name), pixels)) if name != "px" && number * pixels > 0.0 => Self { name: name.into(), pixels: pixels / number },
+            Some(((number, name), pixels)) if name != "px" && number * pixels > 0.0 => {
+                Self { name: name.into(), pixels: pixels / number }
+            }
             _ => Self { name: "px".into(), pixels: 1.0 },
         }
     }

@@ -20,14 +20,11 @@ mod stylebook;
 mod tree;
 pub mod websee;
 
-thread_local! { pub static TRACE: std::cell::RefCell<String> = Default::default(); }
-macro_rules! trace { ($($t:tt)*) => { crate::compare::TRACE.with_borrow_mut(|t| { *t += &format!($($t)*); t.push('\n') }) } }
-pub(crate) use trace;
-
 use crate::Result;
 use crate::host::Host;
 use crate::protocol::{CompareOptions, CssRect, Method, ProbeRequest, Report, Stage};
 use crate::raster::{Offset, Picture, PixelRect};
+use explain::search::Effort;
 
 pub struct Comparison {
     pub report: Report,
@@ -56,9 +53,15 @@ async fn run(host: &mut impl Host, mockup: Picture, options: &CompareOptions) ->
 
     host.progress(Stage::Comparing);
     let mut blame = match options.method {
-        Method::Default => blame::analyse(host, &scene, options).await?,
+        Method::Default => blame::analyse(host, &scene, options, Effort::Thorough).await?,
         Method::Websee => {
-            let causes = websee::analyse(&scene.page, &scene.mockup, &scene.snapshot, &scene.excluded(), options.perception);
+            let causes = websee::analyse(
+                &scene.page,
+                &scene.mockup,
+                &scene.snapshot,
+                &scene.excluded(),
+                options.perception,
+            );
             blame::Blame { causes, ..Default::default() }
         }
     };
@@ -82,7 +85,8 @@ impl Comparison {
     /// The same area of the mockup, moved as the element that best fills it has moved.
     pub fn mockup_crop(&self, area: CssRect) -> Picture {
         let area = PixelRect::snapped(area);
-        let overlap = |rect: PixelRect| rect.intersection(area).area() as f32 / rect.union(area).area().max(1) as f32;
+        let overlap =
+            |rect: PixelRect| rect.intersection(area).area() as f32 / rect.union(area).area().max(1) as f32;
         let best = self.placements.iter().max_by(|a, b| overlap(a.0).total_cmp(&overlap(b.0)));
         let shift = best.map_or(Offset::ZERO, |(page, mockup)| mockup.origin() - page.origin());
         crop(&self.mockup, area.moved(shift))

@@ -37,13 +37,15 @@ impl Painters {
     /// The filled boxes that are painted over `node` within `area`.
     pub fn over(&self, node: NodeId, area: PixelRect) -> impl Iterator<Item = NodeId> + '_ {
         let rank = self.ranks[node as usize];
-        self.meeting(area).filter(move |&other| self.filled[other as usize] && self.ranks[other as usize] > rank)
+        self.meeting(area)
+            .filter(move |&other| self.filled[other as usize] && self.ranks[other as usize] > rank)
     }
 
     /// Whether an opaque box from elsewhere in the tree covers `node` at `point`.
     pub fn hides(&self, tree: &Tree, node: NodeId, point: Offset) -> bool {
         self.over(node, PixelRect::new(point.x, point.y, 1, 1)).any(|other| {
-            let opaque = tree.snapshot.style(other).background[3] >= HIDING_ALPHA && tree.opacity(other) == 1.0;
+            let opaque =
+                tree.snapshot.style(other).background[3] >= HIDING_ALPHA && tree.opacity(other) == 1.0;
             // A later sibling's background goes under earlier text, unless it is lifted out of the flow.
             let fork = tree.common_ancestor(other, node);
             let mut branch = tree.snapshot.lineage(other).take_while(|&outer| outer != fork);
@@ -53,7 +55,9 @@ impl Painters {
 
     /// The element on top at `point`, whether or not it paints there.
     pub fn top(&self, point: Offset) -> NodeId {
-        self.meeting(PixelRect::new(point.x, point.y, 1, 1)).max_by_key(|&node| self.ranks[node as usize]).unwrap_or(0)
+        self.meeting(PixelRect::new(point.x, point.y, 1, 1))
+            .max_by_key(|&node| self.ranks[node as usize])
+            .unwrap_or(0)
     }
 }
 

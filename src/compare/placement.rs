@@ -47,8 +47,14 @@ impl Placement {
             let mut running = 0;
             for (id, rect) in rects.iter_mut().enumerate() {
                 let shift = |piece: usize| axis.of(spots[piece].shift);
-                let (start, end) = ends[id].map_or((running, running), |(first, last)| (shift(first), shift(last)));
-                running = if snapshot.nodes.get(id + 1).is_some_and(|next| next.parent == Some(id as NodeId)) { start } else { end };
+                let (start, end) =
+                    ends[id].map_or((running, running), |(first, last)| (shift(first), shift(last)));
+                running = if snapshot.nodes.get(id + 1).is_some_and(|next| next.parent == Some(id as NodeId))
+                {
+                    start
+                } else {
+                    end
+                };
                 anchored[id] |= ends[id].is_some();
                 if *rect != PixelRect::default() {
                     let (start, end) = (rect.moved(axis.offset(start)), rect.moved(axis.offset(end)));
@@ -66,7 +72,11 @@ impl Placement {
     /// The words and marks that were found in the shape in which they were captured.
     pub fn as_captured<'a>(&'a self, matcher: &'a Matcher) -> impl Iterator<Item = (&'a Piece, &'a Spot)> {
         let pieces = matcher.pieces.iter().zip(&self.spots).enumerate();
-        pieces.filter(|(index, (piece, spot))| piece.side().is_none() && spot.is_found() && !self.redrawn.contains(index)).map(|(_, found)| found)
+        pieces
+            .filter(|(index, (piece, spot))| {
+                piece.side().is_none() && spot.is_found() && !self.redrawn.contains(index)
+            })
+            .map(|(_, found)| found)
     }
 
     pub fn rect(&self, node: NodeId) -> PixelRect {
@@ -75,8 +85,14 @@ impl Placement {
 
     /// How much lower than the mockup the page has the last thing that both show.
     pub fn overhang(&self, matcher: &Matcher) -> i32 {
-        let found = matcher.pieces.iter().zip(&self.spots).filter(|(piece, spot)| spot.is_found() && piece.witnesses(Axis::Y));
-        found.max_by_key(|(_, spot)| spot.area.bottom).map_or(0, |(piece, spot)| piece.rect.bottom - spot.area.bottom)
+        let found = matcher
+            .pieces
+            .iter()
+            .zip(&self.spots)
+            .filter(|(piece, spot)| spot.is_found() && piece.witnesses(Axis::Y));
+        found
+            .max_by_key(|(_, spot)| spot.area.bottom)
+            .map_or(0, |(piece, spot)| piece.rect.bottom - spot.area.bottom)
     }
 
     /// The part of the element's displacement that the adopted changes leave.

@@ -42,7 +42,11 @@ impl std::ops::Deref for Scene {
 }
 
 impl Sighting {
-    pub async fn take(host: &mut impl Host, mut conditions: Conditions, (snapshot, staging): (Snapshot, Vec<Patch>)) -> Result<Self> {
+    pub async fn take(
+        host: &mut impl Host,
+        mut conditions: Conditions,
+        (snapshot, staging): (Snapshot, Vec<Patch>),
+    ) -> Result<Self> {
         let area = whole_page(&snapshot);
         if area.area() as u64 > MAX_PIXELS || snapshot.nodes.len() > MAX_ELEMENTS {
             let message = format!(

@@ -88,5 +88,7 @@ impl Side {
 /// `N` points spread along a strip.
 pub fn points_along<const N: usize>(strip: PixelRect) -> [Offset; N] {
     let spread = |length: i32, index: usize| length * (2 * index as i32 + 1) / (2 * N as i32);
-    std::array::from_fn(|index| strip.origin() + Offset { x: spread(strip.width(), index), y: spread(strip.height(), index) })
+    std::array::from_fn(|index| {
+        strip.origin() + Offset { x: spread(strip.width(), index), y: spread(strip.height(), index) }
+    })
 }

@@ -56,11 +56,19 @@ pub async fn place(
                 nodes.iter().map(|&node| scene.snapshot.node(node).rect).filter(|rect| !rect.is_empty()),
             );
             if areas.is_empty() {
-                scene.sighting.conditions.notes.push(format!("The region {query} matches nothing on the page."));
+                scene
+                    .sighting
+                    .conditions
+                    .notes
+                    .push(format!("The region {query} matches nothing on the page."));
             }
         }
         for area in areas {
-            scene.sighting.conditions.unchecked.push(UncheckedArea { area, reason: UncheckedReason::Excluded });
+            scene
+                .sighting
+                .conditions
+                .unchecked
+                .push(UncheckedArea { area, reason: UncheckedReason::Excluded });
             if let Some(declarations) =
                 declarations(region).filter(|_| region.kind == RegionKind::DynamicText)
             {

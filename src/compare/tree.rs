@@ -114,7 +114,8 @@ impl<'a> Tree<'a> {
                 node = self.last_descendant[node as usize];
             } else {
                 let lifted = self.snapshot.lineage(node).take_while(|&outer| outer != root);
-                let lifted = lifted.into_iter().any(|outer| self.snapshot.style(outer).position == "relative");
+                let lifted =
+                    lifted.into_iter().any(|outer| self.snapshot.style(outer).position == "relative");
                 steps.push((i64::from(lifted), Step::Paint(node)));
             }
             node += 1;

@@ -55,7 +55,9 @@ impl Mask {
     fn update(&mut self, area: PixelRect, change: impl Fn(u64, u64) -> u64) {
         let area = area.intersection(self.bounds);
         for y in area.rows() {
-            for (word, left) in self.row_mut(y).iter_mut().zip((0..).step_by(WORD as usize)) {
+            let (first, last) = (area.left / WORD, (area.right - 1) / WORD);
+            let words = &mut self.row_mut(y)[first as usize..=last as usize];
+            for (word, left) in words.iter_mut().zip((first * WORD..).step_by(WORD as usize)) {
                 *word = change(*word, bits_between(area.left - left, area.right - left));
             }
         }

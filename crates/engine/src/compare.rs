@@ -62,6 +62,3 @@ fn png(area: JsValue, crop: impl FnOnce(CssRect) -> Picture) -> Result<Vec<u8>, 
     let area = from_js(area, ErrorCode::BadOptions).map_err(|failure| to_js(&failure))?;
     Ok(encode_png(&crop(area)))
 }
-
-#[wasm_bindgen(js_name = takeTrace)]
-pub fn take_trace() -> String { pixelblame::compare::TRACE.take() }

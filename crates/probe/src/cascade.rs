@@ -58,9 +58,13 @@ impl Cascade {
                 |contender: &Contender| Some(contender.value.to_owned()).filter(|value| !value.is_empty());
             PropertyState {
                 name: name.clone(),
-                declaration: ranked
-                    .first()
-                    .map(|winner| Declaration { value: text(winner), rule: winner.rule, shared: winner.rule.is_some_and(|id| self.rules.all[id as usize].is_shared(element, subject.pseudo)) }),
+                declaration: ranked.first().map(|winner| Declaration {
+                    value: text(winner),
+                    rule: winner.rule,
+                    shared: winner
+                        .rule
+                        .is_some_and(|id| self.rules.all[id as usize].is_shared(element, subject.pseudo)),
+                }),
                 overridden: ranked.get(1).and_then(text),
                 peers: majority(&peers, name).filter(|value| *value != computed),
                 computed,

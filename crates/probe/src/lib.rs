@@ -41,7 +41,8 @@ impl Probe {
     pub fn new(shadow_root_of: js_sys::Function) -> Self {
         Self {
             shadow_root_of,
-            page: Page::default(), unpatched: None,
+            page: Page::default(),
+            unpatched: None,
             cascade: Cascade::default(),
             patcher: Patcher::default(),
         }

@@ -49,7 +49,8 @@ impl Rule {
 
     /// Whether it matches more than `element`.
     pub fn is_shared(&self, element: &Element, pseudo: Option<Pseudo>) -> bool {
-        let matches = || query(&element.get_root_node(), &self.selectors_for(pseudo).collect::<Vec<_>>().join(","));
+        let matches =
+            || query(&element.get_root_node(), &self.selectors_for(pseudo).collect::<Vec<_>>().join(","));
         *self.shared.get_or_init(|| matches().is_some_and(|found| found.length() > 1))
     }
 

@@ -15,10 +15,9 @@ fn top_level(text: &str) -> impl Iterator<Item = (usize, char)> + '_ {
             let (at, character) = characters.next()?;
             match character {
                 '\\' => {
-                    if characters.next()?.1.is_ascii_hexdigit() {
-                        while characters.next_if(|(_, digit)| digit.is_ascii_hexdigit()).is_some() {}
-                        characters.next_if(|&(_, space)| space == ' ');
-                    }
+                    let is_code = characters.next()?.1.is_ascii_hexdigit();
+                    while characters.next_if(|(_, digit)| is_code && digit.is_ascii_hexdigit()).is_some() {}
+                    characters.next_if(|&(_, space)| is_code && space == ' ');
                 }
                 '"' => quoted = !quoted,
                 _ if quoted => {}

@@ -61,7 +61,11 @@ value?: string,
 /**
  * The rule's index in the probe; none for a `style` attribute.
  */
-rule?: number, };
+rule?: number, 
+/**
+ * Whether the rule matches other elements too.
+ */
+shared: boolean, };
 
 export type Diagnosis = { 
 /**
@@ -247,7 +251,7 @@ export type PictureSize = { width: number, height: number, };
 /**
  * A question for the probe. Hosts carry these and their answers without looking inside.
  */
-export type ProbeRequest = "snapshot" | { "select": { query: string, } } | { "identify": { nodes: Array<number>, } } | { "inspect": { subjects: Array<Subject>, properties: Array<string>, } } | { "scope": { subject: Subject, rule: number, property: string, } } | { "measure": { patches: Array<Patch>, redraw: Array<number>, } } | { "set-patches": { patches: Array<Patch>, } };
+export type ProbeRequest = "snapshot" | "resnapshot" | { "select": { query: string, } } | { "identify": { nodes: Array<number>, } } | { "inspect": { subjects: Array<Subject>, properties: Array<string>, } } | { "scope": { subject: Subject, rule: number, property: string, } } | { "measure": { patches: Array<Patch>, redraw: Array<number>, } } | { "set-patches": { patches: Array<Patch>, } };
 
 export type PropertyState = { name: string, computed: string, 
 /**
@@ -277,6 +281,10 @@ nodes: Array<number>,
  * The same for words.
  */
 words: Array<number>, sprites: Array<Sprite>, 
+/**
+ * The computed value of each patch's property on its node.
+ */
+values: Array<string>, 
 /**
  * The page's height.
  */

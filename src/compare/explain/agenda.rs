@@ -20,17 +20,41 @@ const MOST_JITTERY_CLUES: usize = 90;
 /// There a break is explained only by a value that the page itself bears out, unless it is this large.
 const BEYOND_DOUBT: i32 = 12;
 const BORNE_OUT: f32 = 0.74;
+/// What may be noise is explained by nothing far-fetched.
+const PLAUSIBLE: f32 = 0.5;
 const MOST_TYPEFACES: usize = 3;
 /// Changing a shared rule for one element alone means adding an exception, which is the larger edit.
 const EXCEPTION: f32 = 0.7;
 const HIDING: f32 = 0.7;
 
-pub async fn draw_up(host: &mut impl Host, matcher: &Matcher<'_>, stylebook: &mut Stylebook, standing: &Standing, clues: &[Clue]) -> Result<Vec<Hypothesis>> {
+pub async fn draw_up(
+    host: &mut impl Host,
+    matcher: &Matcher<'_>,
+    stylebook: &mut Stylebook,
+    standing: &Standing,
+    clues: &[Clue],
+) -> Result<Vec<Hypothesis>> {
     let snapshot = matcher.tree.snapshot;
-    let chosen: Vec<(usize, f32, Vec<Lead>)> = choose(matcher, clues).into_iter().map(|(index, weight)| (index, weight, leads::follow(matcher, &clues[index]).into_iter().filter(|lead| matcher.jitter == 0 || lead.closeness > 0.5).collect())).collect();
+    let chosen: Vec<(usize, f32, Vec<Lead>)> = choose(matcher, clues)
+        .into_iter()
+        .map(|(index, weight)| {
+            (
+                index,
+                weight,
+                leads::follow(matcher, &clues[index])
+                    .into_iter()
+                    .filter(|lead| matcher.jitter == 0 || lead.closeness > 0.5)
+                    .collect(),
+            )
+        })
+        .collect();
     let leads = || chosen.iter().flat_map(|(.., leads)| leads);
-    let generated = leads().filter(|lead| lead.closeness == 1.0 && matcher.jitter == 0).flat_map(|lead| [Pseudo::Before, Pseudo::After].map(|pseudo| Subject { node: lead.node, pseudo: Some(pseudo) }));
-    stylebook.learn(host, leads().flat_map(|lead| snapshot.lineage(lead.node)).map(Subject::from).chain(generated)).await?;
+    let generated = leads().filter(|lead| lead.closeness == 1.0 && matcher.jitter == 0).flat_map(|lead| {
+        [Pseudo::Before, Pseudo::After].map(|pseudo| Subject { node: lead.node, pseudo: Some(pseudo) })
+    });
+    stylebook
+        .learn(host, leads().flat_map(|lead| snapshot.lineage(lead.node)).map(Subject::from).chain(generated))
+        .await?;
 
     let proposer = Proposer { matcher, stylebook };
     let (mut agenda, mut typefaces) = (Vec::new(), 0);
@@ -38,29 +62,60 @@ pub async fn draw_up(host: &mut impl Host, matcher: &Matcher<'_>, stylebook: &mu
         let clue = &clues[*index];
         let mut own = Vec::new();
         for lead in leads {
-            own.extend(proposer.for_lead(clue, lead).into_iter().map(|hypothesis| Hypothesis { prior: hypothesis.prior * lead.closeness, ..hypothesis }));
+            own.extend(
+                proposer
+                    .for_lead(clue, lead)
+                    .into_iter()
+                    .map(|hypothesis| Hypothesis { prior: hypothesis.prior * lead.closeness, ..hypothesis }),
+            );
         }
         if let Symptom::Unrecognised { pieces } = &clue.symptom {
             own.extend(hiding(matcher, standing, clue.node));
             if snapshot.node(clue.node).content == Content::Picture {
-                own.extend(["width", "height"].into_iter().flat_map(|size| proposer.familiar(clue.node.into(), size)));
+                own.extend(
+                    ["width", "height"]
+                        .into_iter()
+                        .flat_map(|size| proposer.familiar(clue.node.into(), size)),
+                );
             } else if typefaces < MOST_TYPEFACES {
                 typefaces += 1;
-                own.extend(proposer.typography(clue.node, container(matcher, clues, clue), measure_stretch(matcher, standing, pieces)));
+                own.extend(proposer.typography(
+                    clue.node,
+                    container(matcher, clues, clue),
+                    measure_stretch(matcher, standing, pieces),
+                ));
             }
         }
-        let is_blatant = matches!(clue.symptom, Symptom::Shift(found) if found.unexplained.abs() >= BEYOND_DOUBT);
+        let is_blatant =
+            matches!(clue.symptom, Symptom::Shift(found) if found.unexplained.abs() >= BEYOND_DOUBT);
         let least = match (matcher.jitter > 0, is_blatant) {
+            (false, _) if clue.is_slight(matcher) => PLAUSIBLE,
             (false, _) => 0.0,
-            (true, true) => 0.55,
+            (true, true) => PLAUSIBLE,
             (true, false) => BORNE_OUT,
         };
-        for hypothesis in own.into_iter().filter(|hypothesis| hypothesis.prior > least) {
+        for hypothesis in
+            own.into_iter().filter(|hypothesis| hypothesis.prior > least || hypothesis.is_exception)
+        {
             let hypothesis = Hypothesis { clue: *index, prior: hypothesis.prior * weight, ..hypothesis };
-            let declaration = stylebook.state(hypothesis.subject, hypothesis.property()).and_then(|state| state.declaration.as_ref());
+            // Among hand-drawn spacings, a value that one element alone has is tried before all else.
+            let hypothesis = Hypothesis {
+                prior: if hypothesis.is_exception && matcher.jitter > 0 {
+                    1.0 + hypothesis.prior / 10.0
+                } else {
+                    hypothesis.prior
+                },
+                ..hypothesis
+            };
+            let declaration = stylebook
+                .state(hypothesis.subject, hypothesis.property())
+                .and_then(|state| state.declaration.as_ref());
             let is_shared = !hypothesis.hiding() && declaration.is_some_and(|declaration| declaration.shared);
             agenda.extend(is_shared.then(|| Hypothesis { reach: Reach::Rule, ..hypothesis.clone() }));
-            agenda.push(Hypothesis { prior: hypothesis.prior * if is_shared { EXCEPTION } else { 1.0 }, ..hypothesis });
+            agenda.push(Hypothesis {
+                prior: hypothesis.prior * if is_shared { EXCEPTION } else { 1.0 },
+                ..hypothesis
+            });
         }
     }
     agenda.sort_by(|a, b| a.prior.total_cmp(&b.prior));
@@ -84,7 +139,11 @@ fn choose(matcher: &Matcher, clues: &[Clue]) -> Vec<(usize, f32)> {
         };
         let repeats = seen.entry(sort).and_modify(|repeats| *repeats += 1).or_default();
         // Among hand-drawn spacings the place in the page says nothing, and the size does.
-        let standing_out = if matcher.jitter > 0 { 0.84 + 0.02 * size.min(8) as f32 } else { 1.0 - 0.004 * rank.min(25) as f32 };
+        let standing_out = if matcher.jitter > 0 {
+            0.84 + 0.02 * size.min(8) as f32
+        } else {
+            1.0 - 0.004 * rank.min(25) as f32
+        };
         (index, clue.weight * standing_out * if matcher.jitter > 0 { 1.0 } else { 0.85_f32.powi(*repeats) })
     };
     let mut weighed: Vec<(usize, f32)> = order.into_iter().enumerate().map(weigh).collect();
@@ -96,19 +155,40 @@ fn choose(matcher: &Matcher, clues: &[Clue]) -> Vec<(usize, f32)> {
 /// The nearest element around all the unrecognised words that are close by in the tree.
 fn container(matcher: &Matcher, clues: &[Clue], clue: &Clue) -> NodeId {
     let tree = &matcher.tree;
-    let is_wrong = |node: NodeId| clues.iter().any(|other| other.node == node && matches!(other.symptom, Symptom::Unrecognised { .. }));
-    let all_wrong = |&outer: &NodeId| tree.snapshot.words.iter().filter(|word| tree.contains(outer, word.node)).all(|word| is_wrong(word.node));
+    let is_wrong = |node: NodeId| {
+        clues.iter().any(|other| other.node == node && matches!(other.symptom, Symptom::Unrecognised { .. }))
+    };
+    let all_wrong = |&outer: &NodeId| {
+        tree.snapshot
+            .words
+            .iter()
+            .filter(|word| tree.contains(outer, word.node))
+            .all(|word| is_wrong(word.node))
+    };
     let widest = tree.snapshot.lineage(clue.node).take_while(all_wrong).last().unwrap_or(clue.node);
-    let inside = clues.iter().filter(|other| tree.contains(widest, other.node) && matches!(other.symptom, Symptom::Unrecognised { .. }));
+    let inside = clues.iter().filter(|other| {
+        tree.contains(widest, other.node) && matches!(other.symptom, Symptom::Unrecognised { .. })
+    });
     inside.fold(clue.node, |outer, other| tree.common_ancestor(outer, other.node))
 }
 
 /// The node and those of its ancestors of which the mockup has little or nothing may be surplus.
-fn hiding<'a>(matcher: &'a Matcher, standing: &'a Standing, node: NodeId) -> impl Iterator<Item = Hypothesis> + 'a {
+fn hiding<'a>(
+    matcher: &'a Matcher,
+    standing: &'a Standing,
+    node: NodeId,
+) -> impl Iterator<Item = Hypothesis> + 'a {
     let mostly_lost = move |&outer: &NodeId| {
-        let glyphs = matcher.pieces.iter().zip(&standing.spots).filter(|(piece, _)| piece.side().is_none() && matcher.tree.contains(outer, piece.node));
-        crate::compare::statistics::share(glyphs.map(|(_, spot)| spot.state == State::Lost)).is_some_and(|share| share > 0.6)
+        let glyphs = matcher
+            .pieces
+            .iter()
+            .zip(&standing.spots)
+            .filter(|(piece, _)| piece.side().is_none() && matcher.tree.contains(outer, piece.node));
+        crate::compare::statistics::share(glyphs.map(|(_, spot)| spot.state == State::Lost))
+            .is_some_and(|share| share > 0.6)
     };
     let surplus = matcher.tree.snapshot.lineage(node).take_while(mostly_lost);
-    (0..).zip(surplus).map(|(height, outer)| Hypothesis::new(outer.into(), "display", "none", HIDING + 0.005 * height as f32))
+    (0..).zip(surplus).map(|(height, outer)| {
+        Hypothesis::new(outer.into(), "display", "none", HIDING + 0.005 * height as f32)
+    })
 }

@@ -21,12 +21,20 @@ enum Alignment {
 impl Proposer<'_> {
     pub fn alignments(&self, container: NodeId, found: &Break) -> Vec<Hypothesis> {
         let (tree, piece, axis) = (&self.matcher.tree, &self.matcher.pieces[found.piece], found.axis);
-        if !tree.contains(container, piece.node) {
+        if !tree.contains(container, piece.node) || (found.delta.abs() <= FLUSH && !self.matcher.noise.exact)
+        {
             return Vec::new();
         }
         let child = tree.snapshot.lineage(piece.node).take_while(|&node| node != container).last();
-        let words = tree.snapshot.words.iter().filter(|word| tree.contains(container, word.node)).map(|word| PixelRect::snapped(word.rect));
-        let line = words.filter(|word| word.top < piece.rect.centre().y && piece.rect.centre().y < word.bottom).reduce(PixelRect::union);
+        let words = tree
+            .snapshot
+            .words
+            .iter()
+            .filter(|word| tree.contains(container, word.node))
+            .map(|word| PixelRect::snapped(word.rect));
+        let line = words
+            .filter(|word| word.top < piece.rect.centre().y && piece.rect.centre().y < word.bottom)
+            .reduce(PixelRect::union);
         let children = tree.children(container).map(|child| tree.rect(child)).reduce(PixelRect::union);
         let room = self.content_box(container);
 
@@ -44,35 +52,74 @@ impl Proposer<'_> {
 
     pub fn content_box(&self, node: NodeId) -> PixelRect {
         let borders = self.matcher.tree.snapshot.style(node).border_widths;
-        let padding = |side: &str| self.stylebook.state(node, &format!("padding-{side}")).and_then(|state| length::pixels(&state.computed));
-        let [top, right, bottom, left] = crate::compare::side::Side::ALL.map(|side| (borders[side as usize] + padding(side.name()).unwrap_or(0.0)).round() as i32);
+        let padding = |side: &str| {
+            self.stylebook
+                .state(node, &format!("padding-{side}"))
+                .and_then(|state| length::pixels(&state.computed))
+        };
+        let [top, right, bottom, left] = crate::compare::side::Side::ALL
+            .map(|side| (borders[side as usize] + padding(side.name()).unwrap_or(0.0)).round() as i32);
         let rect = self.matcher.tree.rect(node);
-        PixelRect { left: rect.left + left, top: rect.top + top, right: rect.right - right, bottom: rect.bottom - bottom }
+        PixelRect {
+            left: rect.left + left,
+            top: rect.top + top,
+            right: rect.right - right,
+            bottom: rect.bottom - bottom,
+        }
     }
 
-    fn declarations(&self, container: NodeId, child: Option<NodeId>, axis: Axis, alignment: Alignment) -> Vec<Hypothesis> {
+    fn declarations(
+        &self,
+        container: NodeId,
+        child: Option<NodeId>,
+        axis: Axis,
+        alignment: Alignment,
+    ) -> Vec<Hypothesis> {
         let snapshot = self.matcher.tree.snapshot;
         let display = &snapshot.style(container).display;
         let pick = |values: [&'static str; 3]| values[alignment as usize];
         let mut declarations = Vec::new();
         if display.contains("flex") {
-            let is_column = self.stylebook.state(container, "flex-direction").is_some_and(|state| state.computed.starts_with("column"));
+            let is_column = self
+                .stylebook
+                .state(container, "flex-direction")
+                .is_some_and(|state| state.computed.starts_with("column"));
             let is_main = (axis == Axis::Y) == is_column;
-            declarations.push((container, if is_main { "justify-content" } else { "align-items" }, pick(["flex-start", "center", "flex-end"]), ALIGNED));
-            declarations.extend((is_main && alignment != Alignment::Centre).then_some((container, "justify-content", "space-between", ALIGNED - 0.1)));
+            declarations.push((
+                container,
+                if is_main { "justify-content" } else { "align-items" },
+                pick(["flex-start", "center", "flex-end"]),
+                ALIGNED,
+            ));
+            declarations.extend((is_main && alignment != Alignment::Centre).then_some((
+                container,
+                "justify-content",
+                "space-between",
+                ALIGNED - 0.1,
+            )));
         } else if axis == Axis::X && display != "inline" {
             let value = pick(["left", "center", "right"]);
             let origin = self.stylebook.origin(snapshot, container, "text-align");
             declarations.extend(origin.map(|origin| (origin, "text-align", value, ALIGNED)));
             declarations.push((container, "text-align", value, ALIGNED - 0.2));
-            let floats = |&child: &NodeId| self.stylebook.state(child, "float").is_some_and(|state| state.computed != "none");
+            let floats = |&child: &NodeId| {
+                self.stylebook.state(child, "float").is_some_and(|state| state.computed != "none")
+            };
             let float = child.filter(|_| alignment != Alignment::Centre);
-            declarations.extend(float.map(|child| (child, "float", value, if floats(&child) { ALIGNED } else { 0.4 })));
+            declarations.extend(
+                float.map(|child| (child, "float", value, if floats(&child) { ALIGNED } else { 0.4 })),
+            );
         } else if display == "table-cell" {
             declarations.push((container, "vertical-align", pick(["top", "middle", "bottom"]), ALIGNED));
         }
-        let is_new = |&(node, property, value, _): &(NodeId, &str, &str, f32)| self.stylebook.state(node, property).is_some_and(|state| state.computed != value);
-        declarations.into_iter().filter(is_new).map(|(node, property, value, prior)| Hypothesis::new(node.into(), property, value, prior)).collect()
+        let is_new = |&(node, property, value, _): &(NodeId, &str, &str, f32)| {
+            self.stylebook.state(node, property).is_some_and(|state| state.computed != value)
+        };
+        declarations
+            .into_iter()
+            .filter(is_new)
+            .map(|(node, property, value, prior)| Hypothesis::new(node.into(), property, value, prior))
+            .collect()
     }
 }
 

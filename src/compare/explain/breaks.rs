@@ -83,7 +83,13 @@ impl<'a> Chain<'a> {
             };
             if level != before && !free {
                 let unexplained = if follows { 0 } else { shift - nearest };
-                all.breaks.push(Break { axis: self.axis, piece: index, previous, delta: level - before, unexplained });
+                all.breaks.push(Break {
+                    axis: self.axis,
+                    piece: index,
+                    previous,
+                    delta: level - before,
+                    unexplained,
+                });
             }
             all.displaced[index] |= level != 0;
             self.levels[index] = level;
@@ -115,10 +121,15 @@ impl<'a> Chain<'a> {
         let (left, right) = (self.laid_out(previous), self.laid_out(index));
         let pieces = &self.matcher.pieces;
         let gap = right.left - left.right;
-        let same_line = left.top < right.bottom && right.top < left.bottom && (-2..=left.height()).contains(&gap);
+        let same_line =
+            left.top < right.bottom && right.top < left.bottom && (-2..=left.height()).contains(&gap);
         let step = (self.spots[index].shift.x - self.spots[previous].shift.x).abs();
         let allowed = if self.matcher.noise.exact { 0 } else { 1 + left.width() / 40 };
-        self.axis == Axis::X && same_line && pieces[previous].word().is_some() && pieces[index].word().is_some() && step <= allowed
+        self.axis == Axis::X
+            && same_line
+            && pieces[previous].word().is_some()
+            && pieces[index].word().is_some()
+            && step <= allowed
     }
 
     /// Among no shift at all and the shifts of the neighbours that could have pushed this piece.
@@ -130,13 +141,18 @@ impl<'a> Chain<'a> {
         let rect = self.laid_out(index);
         let aligned = self.aligned.get(&self.axis.of(rect.origin())).copied();
         let lowest_over = |area: PixelRect| {
-            let above = self.skyline[self.columns(area)].iter().flatten().filter(|&&other| self.laid_out(other).top < rect.top);
+            let above = self.skyline[self.columns(area)]
+                .iter()
+                .flatten()
+                .filter(|&&other| self.laid_out(other).top < rect.top);
             above.copied().max_by_key(|&other| self.laid_out(other).bottom).filter(|_| self.axis == Axis::Y)
         };
         let (pieces, tree) = (&self.matcher.pieces, &self.matcher.tree);
-        let container = previous.map(|previous| tree.rect(tree.common_ancestor(pieces[previous].node, pieces[index].node)));
+        let container = previous
+            .map(|previous| tree.rect(tree.common_ancestor(pieces[previous].node, pieces[index].node)));
         let neighbours = [aligned, lowest_over(rect), container.and_then(lowest_over)];
-        let levels = [0, before].into_iter().chain(neighbours.into_iter().flatten().map(|other| self.levels[other]));
+        let levels =
+            [0, before].into_iter().chain(neighbours.into_iter().flatten().map(|other| self.levels[other]));
         let slack = self.slack(index);
         levels.min_by_key(|level| (shift - level).abs().max(slack)).unwrap_or(0)
     }

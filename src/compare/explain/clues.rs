@@ -7,20 +7,27 @@ use crate::compare::paint::border;
 use crate::compare::side::{Axis, Side};
 use crate::protocol::NodeId;
 use crate::raster::PixelRect;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A mockup with this many small breaks of unlike sizes was drawn by hand, a little off everywhere.
 const JITTERY_BREAKS: usize = 10;
 /// Two or three spacings that are each a pixel or two off add up to this.
 const JITTER: i32 = 4;
+/// Two layout engines place the same box up to this far apart.
+pub const ENGINE_DISAGREEMENT: i32 = 2;
 
 #[derive(Clone, Debug)]
 pub enum Symptom {
     Shift(Break),
     /// Words or a mark that the mockup does not have in this shape.
-    Unrecognised { pieces: Vec<usize> },
+    Unrecognised {
+        pieces: Vec<usize>,
+    },
     LostEdge(Side),
-    BorderWidth { side: Side, width: f32 },
+    BorderWidth {
+        side: Side,
+        width: f32,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +44,13 @@ pub struct Clue {
 pub fn jitter(displacements: &Displacements) -> i32 {
     let small = || displacements.unexplained().filter(|found| found.unexplained.abs() <= JITTER);
     // One wrong rule makes many breaks too, but of one or two sizes.
-    let sizes = |axis: Axis| small().filter(|found| found.axis == axis).map(|found| found.unexplained).collect::<HashSet<_>>().len();
+    let sizes = |axis: Axis| {
+        small()
+            .filter(|found| found.axis == axis)
+            .map(|found| found.unexplained)
+            .collect::<HashSet<_>>()
+            .len()
+    };
     let varied = sizes(Axis::X).min(sizes(Axis::Y)) >= 2 && sizes(Axis::X) + sizes(Axis::Y) >= 6;
     if small().count() >= JITTERY_BREAKS && varied { JITTER } else { 0 }
 }
@@ -56,25 +69,51 @@ pub fn gather(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
         if lost.iter().any(|clue| follows_from(matcher, &found, clue)) {
             weight *= 0.9;
         }
-        (size > jitter).then_some(Clue { symptom: Symptom::Shift(found), node: piece.node, area: piece.rect, weight })
+        (size >= jitter).then_some(Clue {
+            symptom: Symptom::Shift(found),
+            node: piece.node,
+            area: piece.rect,
+            weight,
+        })
     });
     let shifts: Vec<Clue> = shifts.collect();
     clues.extend(shifts);
 
+    let mut lost_ends: HashMap<(NodeId, Axis), usize> = HashMap::new();
+    for (piece, _) in matcher.pieces.iter().zip(&standing.spots).filter(|(_, spot)| spot.state == State::Lost)
+    {
+        if let Some(side) = piece.side() {
+            *lost_ends.entry((piece.node, side.axis())).or_default() += 1;
+        }
+    }
     for (piece, spot) in matcher.pieces.iter().zip(&standing.spots) {
-        let Some(side) = piece.side() else { continue };
-        let (symptom, weight) = match spot.state {
-            _ if jitter > 0 => continue,
-            State::Lost => (Symptom::LostEdge(side), 0.75),
-            State::Found => match border::width_in_mockup(matcher, piece, spot) {
-                Some(width) => (Symptom::BorderWidth { side, width }, 1.0),
-                None => continue,
-            },
-            State::Reshaped | State::Hidden => continue,
+        // With both ends gone a box is not misplaced but unpainted.
+        let is_misplaced = |side: &Side| {
+            spot.state == State::Lost && jitter == 0 && lost_ends[&(piece.node, side.axis())] == 1
         };
-        clues.push(Clue { symptom, node: piece.node, area: piece.rect, weight });
+        let clue = |side| Clue {
+            symptom: Symptom::LostEdge(side),
+            node: piece.node,
+            area: piece.rect,
+            weight: 0.75,
+        };
+        clues.extend(piece.side().filter(is_misplaced).map(clue));
     }
     clues
+}
+
+/// The borders that the mockup draws at another width.
+pub fn border_widths(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
+    let found =
+        matcher.pieces.iter().zip(&standing.spots).filter(|(_, spot)| spot.is_found() && matcher.jitter == 0);
+    let clues = found.filter_map(|(piece, spot)| {
+        let symptom = Symptom::BorderWidth {
+            side: piece.side()?,
+            width: border::width_in_mockup(matcher, piece, spot)?,
+        };
+        Some(Clue { symptom, node: piece.node, area: piece.rect, weight: 1.0 })
+    });
+    clues.collect()
 }
 
 fn unrecognised(matcher: &Matcher, standing: &Standing, jitter: i32) -> Vec<Clue> {
@@ -85,14 +124,21 @@ fn unrecognised(matcher: &Matcher, standing: &Standing, jitter: i32) -> Vec<Clue
         }
     }
     let clue = |(node, all): (NodeId, Vec<usize>)| {
-        let pieces: Vec<usize> = all.iter().copied().filter(|&index| standing.spots[index].score < matcher.noise.good).collect();
+        let pieces: Vec<usize> =
+            all.iter().copied().filter(|&index| standing.spots[index].score < matcher.noise.good).collect();
         // A poor likeness here and there is noise; a change of font shows in most words.
         let widespread = pieces.len() * 2 >= all.len();
         let any_lost = pieces.iter().any(|&index| !standing.spots[index].is_found());
         let area = pieces.iter().map(|&index| matcher.pieces[index].rect).reduce(PixelRect::union)?;
         // A hand-drawn mockup is full of placeholder copy.
-        let weight = if any_lost { 0.85 + 0.15 * f32::from(widespread) } else { 0.55 } * if jitter > 0 { 0.75 } else { 1.0 };
-        (widespread || any_lost).then_some(Clue { symptom: Symptom::Unrecognised { pieces }, node, area, weight })
+        let weight = if any_lost { 0.85 + 0.15 * f32::from(widespread) } else { 0.55 }
+            * if jitter > 0 { 0.75 } else { 1.0 };
+        (widespread || any_lost).then_some(Clue {
+            symptom: Symptom::Unrecognised { pieces },
+            node,
+            area,
+            weight,
+        })
     };
     by_node.into_iter().filter_map(clue).collect()
 }
@@ -100,6 +146,12 @@ fn unrecognised(matcher: &Matcher, standing: &Standing, jitter: i32) -> Vec<Clue
 impl Clue {
     pub fn is_lost(&self, standing: &Standing) -> bool {
         matches!(&self.symptom, Symptom::Unrecognised { pieces } if pieces.iter().any(|&index| standing.spots[index].state == State::Lost))
+    }
+
+    /// Whether it may be no more than another engine's rounding.
+    pub fn is_slight(&self, matcher: &Matcher) -> bool {
+        !matcher.noise.exact
+            && matches!(self.symptom, Symptom::Shift(found) if found.delta.abs() <= ENGINE_DISAGREEMENT)
     }
 
     /// Whether it shows that something is wrong, as opposed to only hinting where.
@@ -116,26 +168,35 @@ impl Clue {
 /// Whether the break is a word that ends one line in one picture and starts the next in the other.
 pub fn is_wrap(matcher: &Matcher, found: &Break) -> bool {
     let (tree, piece) = (&matcher.tree, &matcher.pieces[found.piece]);
-    let previous = found.previous.map(|previous| &matcher.pieces[previous]).filter(|previous| previous.word().and(piece.word()).is_some());
-    previous.is_some_and(|previous| tree.block(previous.node) == tree.block(piece.node)) && found.delta.abs() as f32 > tree.snapshot.style(piece.node).font_size * 0.9
+    let previous = found
+        .previous
+        .map(|previous| &matcher.pieces[previous])
+        .filter(|previous| previous.word().and(piece.word()).is_some());
+    previous.is_some_and(|previous| tree.block(previous.node) == tree.block(piece.node))
+        && found.delta.abs() as f32 > tree.snapshot.style(piece.node).font_size * 0.9
 }
 
 /// Whether other words in `changed` would cause this break: along their line, in their table's
 /// columns, or by taking more or fewer lines.
 pub fn follows_from(matcher: &Matcher, found: &Break, changed: &Clue) -> bool {
     let (tree, piece) = (&matcher.tree, &matcher.pieces[found.piece]);
-    
+
     let line = tree.snapshot.style(changed.node).font_size as i32;
     let block = tree.block(changed.node);
     let in_block = tree.contains(block, piece.node) && piece.word().is_some();
     match found.axis {
         Axis::X => {
-            let level = piece.rect.top < changed.area.bottom + line && changed.area.top - line < piece.rect.bottom;
-            in_block || level || tree.table(changed.node).is_some_and(|table| tree.contains(table, piece.node))
+            let level =
+                piece.rect.top < changed.area.bottom + line && changed.area.top - line < piece.rect.bottom;
+            in_block
+                || level
+                || tree.table(changed.node).is_some_and(|table| tree.contains(table, piece.node))
         }
         Axis::Y => {
-            let from = found.previous.map_or(0, |previous| matcher.pieces[previous].rect.top.min(piece.rect.top));
-            let between = tree.rect(block).bottom + line > from && changed.area.top - line < piece.rect.bottom;
+            let from =
+                found.previous.map_or(0, |previous| matcher.pieces[previous].rect.top.min(piece.rect.top));
+            let between =
+                tree.rect(block).bottom + line > from && changed.area.top - line < piece.rect.bottom;
             (in_block || between) && found.delta.abs() >= line
         }
     }

@@ -58,14 +58,27 @@ pub fn authored(state: &PropertyState) -> Option<&str> {
 impl Hypothesis {
     pub fn new(subject: Subject, property: &str, value: impl Into<String>, prior: f32) -> Self {
         let properties = vec![property.to_owned()];
-        Self { subject, reach: Reach::Element, properties, value: value.into(), measured: None, prior, is_exception: false, clue: 0, generation: 0 }
+        Self {
+            subject,
+            reach: Reach::Element,
+            properties,
+            value: value.into(),
+            measured: None,
+            prior,
+            is_exception: false,
+            clue: 0,
+            generation: 0,
+        }
     }
 
     /// The length `to`, in the unit that the author used, rounded by up to `error` pixels.
     pub fn length(subject: Subject, state: &PropertyState, from: f32, to: f32, error: f32) -> Self {
         let unit = Unit::of(authored(state), &state.computed);
         let (value, to) = unit.write(to, error);
-        Self { measured: Some(Measured { unit, from, to, familiar: false }), ..Self::new(subject, &state.name, value, 0.0) }
+        Self {
+            measured: Some(Measured { unit, from, to, familiar: false }),
+            ..Self::new(subject, &state.name, value, 0.0)
+        }
     }
 
     pub fn hiding(&self) -> bool {
@@ -81,7 +94,9 @@ impl Hypothesis {
             _ if self.hiding() => FindingKind::Extra,
             name if name.starts_with("border") => FindingKind::Border,
             name if reshapes_words(name) || name == "line-height" => FindingKind::Typography,
-            name if name.starts_with("margin") || name.starts_with("padding") || name.ends_with("gap") => FindingKind::Spacing,
+            name if name.starts_with("margin") || name.starts_with("padding") || name.ends_with("gap") => {
+                FindingKind::Spacing
+            }
             name if name.ends_with("width") || name.ends_with("height") => FindingKind::Size,
             _ => FindingKind::Position,
         }
@@ -93,7 +108,14 @@ impl Hypothesis {
         let was_familiar = measured.familiar;
         let (value, to) = measured.unit.write(to, error);
         let measured = Some(Measured { to, familiar: false, ..measured.clone() });
-        (value != self.value && is_possible(self.property(), to)).then(|| Self { value, measured, is_exception: false, prior: if was_familiar { self.prior * 0.6 } else { self.prior }, generation: self.generation + 1, ..self.clone() })
+        (value != self.value && is_possible(self.property(), to)).then(|| Self {
+            value,
+            measured,
+            is_exception: false,
+            prior: if was_familiar { self.prior * 0.6 } else { self.prior },
+            generation: self.generation + 1,
+            ..self.clone()
+        })
     }
 
     /// The same on the opposite side too, and on all four, where those have the same value now.
@@ -101,9 +123,16 @@ impl Hypothesis {
         let property = self.property();
         let side = Side::ALL.into_iter().find(|side| property.contains(&format!("-{}", side.name())));
         let Some(side) = side.filter(|_| self.properties.len() == 1) else { return Vec::new() };
-        let current = |name: &str| stylebook.state(self.subject, name).map(|state| (&state.computed, stylebook.rule(self.subject, name)));
-        let around = [0, 2, 1, 3].map(|turn| property.replace(side.name(), Side::ALL[(side as usize + turn) % 4].name()));
-        let alike = [&around[..2], &around[..]].into_iter().filter(|names| names.iter().all(|name| current(name) == current(property)));
+        let current = |name: &str| {
+            stylebook
+                .state(self.subject, name)
+                .map(|state| (&state.computed, stylebook.rule(self.subject, name)))
+        };
+        let around = [0, 2, 1, 3]
+            .map(|turn| property.replace(side.name(), Side::ALL[(side as usize + turn) % 4].name()));
+        let alike = [&around[..2], &around[..]]
+            .into_iter()
+            .filter(|names| names.iter().all(|name| current(name) == current(property)));
         alike.map(|names| Self { properties: names.to_vec(), ..self.clone() }).collect()
     }
 
@@ -121,10 +150,13 @@ impl Hypothesis {
 }
 
 pub fn is_possible(property: &str, pixels: f32) -> bool {
-    pixels >= 0.0 || property.starts_with("margin") || matches!(property, "top" | "right" | "bottom" | "left" | "letter-spacing")
+    pixels >= 0.0
+        || property.starts_with("margin")
+        || matches!(property, "top" | "right" | "bottom" | "left" | "letter-spacing")
 }
 
 /// A computed value for people: lengths to a hundredth of a pixel.
 pub fn shown(computed: &str) -> String {
-    length::pixels(computed).map_or_else(|| computed.into(), |pixels| length::number((pixels * 100.0).round() / 100.0) + "px")
+    length::pixels(computed)
+        .map_or_else(|| computed.into(), |pixels| length::number((pixels * 100.0).round() / 100.0) + "px")
 }

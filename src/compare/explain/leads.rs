@@ -3,12 +3,13 @@
 use super::breaks::Break;
 use super::clues::{Clue, Symptom};
 use crate::compare::matching::Matcher;
+use crate::compare::matching::piece::Piece;
 use crate::compare::side::Axis;
 use crate::compare::tree::Tree;
 use crate::protocol::NodeId;
 
 /// Spacers and other boxes that paint nothing, between two pieces.
-const MOST_UNPAINTED: usize = 6;
+const MOST_UNPAINTED: usize = 8;
 const MOST_ANCESTORS: usize = 5;
 /// Each step up from the clue makes an ancestor this much less likely.
 const ANCESTOR_DECAY: f32 = 0.88;
@@ -41,7 +42,11 @@ pub fn follow(matcher: &Matcher, clue: &Clue) -> Vec<Lead> {
         Symptom::Unrecognised { .. } | Symptom::LostEdge(_) => upwards(tree, clue.node, 1.0).collect(),
     };
     // A box that has left the flow takes no room, and lies over what has taken its place.
-    let mut loose: Vec<NodeId> = matcher.painters.meeting(clue.area.grown(8)).filter(|&node| tree.snapshot.style(node).position == "absolute").collect();
+    let mut loose: Vec<NodeId> = matcher
+        .painters
+        .meeting(clue.area.grown(8))
+        .filter(|&node| tree.snapshot.style(node).position == "absolute")
+        .collect();
     loose.sort_unstable_by_key(|&node| node.abs_diff(clue.node));
     leads.extend(loose.into_iter().take(2).map(|node| Lead::near(node, 0.95)));
     leads
@@ -49,7 +54,11 @@ pub fn follow(matcher: &Matcher, clue: &Clue) -> Vec<Lead> {
 
 fn upwards<'a>(tree: &'a Tree, node: NodeId, closeness: f32) -> impl Iterator<Item = Lead> + 'a {
     let closeness = std::iter::successors(Some(closeness), |closeness| Some(closeness * ANCESTOR_DECAY));
-    tree.snapshot.lineage(node).take(MOST_ANCESTORS).zip(closeness).map(|(node, closeness)| Lead::near(node, closeness))
+    tree.snapshot
+        .lineage(node)
+        .take(MOST_ANCESTORS)
+        .zip(closeness)
+        .map(|(node, closeness)| Lead::near(node, closeness))
 }
 
 /// The names of the properties that make room along one axis.
@@ -110,14 +119,18 @@ fn across(matcher: &Matcher, found: &Break) -> Vec<Lead> {
 
     for node in below_fork(piece.node) {
         let is_own_edge = node == piece.node && piece.side().is_some();
-        let mut lead = Lead::near(node, 1.0).with(&[&room.margins[0], room.insets[0]], own).with(&[room.insets[1]], -own);
+        let mut lead = Lead::near(node, 1.0)
+            .with(&[&room.margins[0], room.insets[0]], own)
+            .with(&[room.insets[1]], -own);
         if !is_own_edge {
             lead = room.inside(lead, 0, own).with(line_height, 2 * own);
         }
         leads.push(lead);
         if axis == Axis::Y {
             // A margin collapses through its parent, and moves the boxes that float beside it.
-            leads.extend(beside(tree, node).take(2).map(|node| Lead::near(node, 0.6).with(&[&room.margins[0]], own)));
+            leads.extend(
+                beside(tree, node).take(2).map(|node| Lead::near(node, 0.6).with(&[&room.margins[0]], own)),
+            );
         }
         // A box that is centred, or aligned to its end, starts elsewhere when it grows.
         leads.push(room.behind(Lead::near(node, 0.6), -own));
@@ -127,18 +140,37 @@ fn across(matcher: &Matcher, found: &Break) -> Vec<Lead> {
             leads.push(Lead::near(node, 0.9));
         }
         let lead = Lead::near(node, if in_line { 1.0 } else { 0.55 });
-        leads.push(match previous.is_some_and(|previous| previous.node == node && previous.side().is_some_and(|side| !side.opens())) {
-            true => lead.with(&[&room.margins[1]], found.delta),
-            false => room.behind(lead, found.delta).with(line_height, 2 * found.delta).with(line_height, found.delta),
-        });
+        leads.push(
+            match previous.is_some_and(|previous| {
+                previous.node == node && previous.side().is_some_and(|side| !side.opens())
+            }) {
+                true => lead.with(&[&room.margins[1]], found.delta),
+                false => room
+                    .behind(lead, found.delta)
+                    .with(line_height, 2 * found.delta)
+                    .with(line_height, found.delta),
+            },
+        );
         if axis == Axis::Y {
             leads.extend(beside(tree, node).map(|node| room.behind(Lead::near(node, 0.6), found.delta)));
         }
     }
-    let passed = *tree.subtree(last_closed.unwrap_or(before).max(before)).end();
-    let unpainted = if last_closed.is_some() { passed + 1 } else { before + 1 }..if piece.node == fork { *tree.subtree(fork).end() + 1 } else { piece.node };
-    let unpainted = unpainted.filter(|&node| !tree.contains(node, piece.node) && tree.snapshot.node(node).rect != Default::default());
-    for node in unpainted.take(MOST_UNPAINTED) {
+    let next_node = |piece: &Piece| match (piece.word(), piece.side()) {
+        (Some(word), _) => tree.snapshot.words[word].after + 1,
+        (_, Some(side)) if !side.opens() => tree.subtree(piece.node).end() + 1,
+        _ => piece.node + 1,
+    };
+    let unpainted = previous.map_or(1, next_node)..next_node(piece);
+    let unpainted = unpainted.filter(|&node| {
+        !tree.contains(node, piece.node) && tree.snapshot.node(node).rect != Default::default()
+    });
+    let unpainted: Vec<NodeId> = unpainted.collect();
+    // Of a long stretch, its two ends.
+    for (_, &node) in unpainted
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| *at < MOST_UNPAINTED / 2 || at + MOST_UNPAINTED / 2 >= unpainted.len())
+    {
         let lead = room.behind(Lead::near(node, 0.85), found.delta).with(&[&room.margins[0]], found.delta);
         leads.push(room.inside(lead, 0, found.delta));
     }
@@ -148,10 +180,15 @@ fn across(matcher: &Matcher, found: &Break) -> Vec<Lead> {
         lead = room.inside(lead, 0, own);
     }
     if piece.node == fork {
-        lead = room.size(room.inside(lead, 1, found.delta), found.delta).with(&[&room.margins[1]], -found.delta);
+        lead =
+            room.size(room.inside(lead, 1, found.delta), found.delta).with(&[&room.margins[1]], -found.delta);
     }
     leads.push(lead);
-    leads.extend(upwards(tree, fork, 0.75).map(|lead| room.size(lead, 2 * own).with(&[&room.paddings[1], room.insets[1]], -own).with(&[&room.paddings[0], &room.margins[0], room.insets[0]], own)));
+    leads.extend(upwards(tree, fork, 0.75).map(|lead| {
+        room.size(lead, 2 * own)
+            .with(&[&room.paddings[1], room.insets[1]], -own)
+            .with(&[&room.paddings[0], &room.margins[0], room.insets[0]], own)
+    }));
     leads
 }
 
@@ -159,6 +196,10 @@ fn across(matcher: &Matcher, found: &Break) -> Vec<Lead> {
 fn beside<'a>(tree: &'a Tree, node: NodeId) -> impl Iterator<Item = NodeId> + 'a {
     let rect = tree.rect(node);
     let siblings = tree.snapshot.node(node).parent.into_iter().flat_map(|parent| tree.children(parent));
-    let in_row = siblings.filter(move |&other| other != node && tree.rect(other).bottom > rect.centre().y && tree.rect(other).top < rect.bottom);
-    in_row.take(3).flat_map(|sibling| std::iter::successors(Some(sibling), |&outer| tree.children(outer).last()).take(4))
+    let in_row = siblings.filter(move |&other| {
+        other != node && tree.rect(other).bottom > rect.centre().y && tree.rect(other).top < rect.bottom
+    });
+    in_row.take(3).flat_map(|sibling| {
+        std::iter::successors(Some(sibling), |&outer| tree.children(outer).last()).take(4)
+    })
 }

@@ -4,7 +4,7 @@ mod agenda;
 mod alignment;
 pub mod breaks;
 pub mod clues;
-mod hypothesis;
+pub mod hypothesis;
 mod leads;
 mod plausibility;
 mod propose;
@@ -12,5 +12,3 @@ pub mod search;
 pub mod standing;
 mod typography;
 pub mod verdicts;
-
-pub use hypothesis::reshapes_words;

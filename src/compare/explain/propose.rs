@@ -27,7 +27,7 @@ const ROUNDER: f32 = 0.12;
 const FAR: f32 = 32.0;
 
 const KEYWORDS: [(&str, &[&str]); 9] = [
-    ("display", &["block", "flex", "inline-block", "inline"]),
+    ("display", &["block", "flex", "inline-block", "inline", "grid"]),
     ("position", &["relative", "absolute", "fixed"]),
     ("float", &["left", "right"]),
     ("text-align", &["left", "center", "right"]),
@@ -48,17 +48,35 @@ impl Proposer<'_> {
         let mut all = Vec::new();
         for (property, change) in &lead.lengths {
             all.extend(self.lengths(lead.node.into(), property, *change));
-            let origin = is_inherited(property).then(|| self.stylebook.origin(self.matcher.tree.snapshot, lead.node, property));
-            all.extend(origin.flatten().filter(|&origin| origin != lead.node).into_iter().flat_map(|origin| self.lengths(origin.into(), property, *change)));
+            let origin = is_inherited(property)
+                .then(|| self.stylebook.origin(self.matcher.tree.snapshot, lead.node, property));
+            all.extend(
+                origin
+                    .flatten()
+                    .filter(|&origin| origin != lead.node)
+                    .into_iter()
+                    .flat_map(|origin| self.lengths(origin.into(), property, *change)),
+            );
             for pseudo in [Pseudo::Before, Pseudo::After] {
-                let generated = self.lengths(Subject { node: lead.node, pseudo: Some(pseudo) }, property, *change);
-                all.extend(generated.into_iter().filter(|hypothesis| hypothesis.prior >= DECLARED).map(|hypothesis| Hypothesis { prior: DECLARED * 0.8, ..hypothesis }));
+                let generated =
+                    self.lengths(Subject { node: lead.node, pseudo: Some(pseudo) }, property, *change);
+                all.extend(
+                    generated
+                        .into_iter()
+                        .filter(|hypothesis| hypothesis.prior >= DECLARED)
+                        .map(|hypothesis| Hypothesis { prior: DECLARED * 0.8, ..hypothesis }),
+                );
             }
         }
         match clue.symptom {
             Symptom::BorderWidth { side, width } => {
                 let property = format!("border-{}-width", side.name());
-                return vec![Hypothesis::new(lead.node.into(), &property, length::number(width) + "px", CONFIRMED + ROUNDER)];
+                return vec![Hypothesis::new(
+                    lead.node.into(),
+                    &property,
+                    length::number(width) + "px",
+                    CONFIRMED + ROUNDER,
+                )];
             }
             Symptom::Shift(found) => {
                 let mut keywords = self.keywords(lead.node, Some(found.axis));
@@ -70,7 +88,11 @@ impl Proposer<'_> {
             }
             Symptom::LostEdge(side) => {
                 all.extend(self.keywords(lead.node, Some(side.axis())));
-                let properties = [side.axis().dimension().into(), format!("margin-{}", side.name()), format!("padding-{}", side.name())];
+                let properties = [
+                    side.axis().dimension().into(),
+                    format!("margin-{}", side.name()),
+                    format!("padding-{}", side.name()),
+                ];
                 all.extend(properties.iter().flat_map(|property| self.familiar(lead.node.into(), property)));
             }
             Symptom::Unrecognised { .. } => all.extend(self.keywords(lead.node, None)),
@@ -82,9 +104,12 @@ impl Proposer<'_> {
         let Some(state) = self.stylebook.state(subject, property) else { return Vec::new() };
         let style = self.matcher.tree.snapshot.style(subject.node);
         let is_size = property.ends_with("width") || property.ends_with("height");
-        let declared = state.declaration.is_some() && !matches!(authored(state), Some("auto" | "none" | "inherit"));
+        let declared =
+            state.declaration.is_some() && !matches!(authored(state), Some("auto" | "none" | "inherit"));
         let applies = match property {
-            "top" | "right" | "bottom" | "left" => declared && (style.position != "static" || subject.pseudo.is_some()),
+            "top" | "right" | "bottom" | "left" => {
+                declared && (style.position != "static" || subject.pseudo.is_some())
+            }
             "row-gap" | "column-gap" => style.display.contains("flex") || style.display.contains("grid"),
             _ if property.starts_with("border") => declared && state.computed != "0px",
             _ => declared || !(property.starts_with("min-") || property.starts_with("max-")),
@@ -95,13 +120,27 @@ impl Proposer<'_> {
 
         let slack = if self.matcher.noise.exact { 1.0 } else { 2.0 } + self.matcher.jitter as f32 * 0.6;
         let mut all = self.familiar(subject, property);
+        let is_inset = matches!(property, "top" | "right" | "bottom" | "left");
+        all.extend(
+            (is_inset && current * change < 0.0).then(|| Hypothesis::new(subject, property, "0px", FAMILIAR)),
+        );
         for hypothesis in &mut all {
             let Some(to) = self.resolve(subject.node, state, &hypothesis.value) else { continue };
-            hypothesis.measured = Some(Measured { unit: Unit::of(authored(state), &state.computed), from: current, to, familiar: true });
+            hypothesis.measured = Some(Measured {
+                unit: Unit::of(authored(state), &state.computed),
+                from: current,
+                to,
+                familiar: true,
+            });
             // Centring halves a change, and collapsing margins hide some of it.
             let fits = |factor: f32| (to - current - change * factor).abs() < slack * factor.max(1.0);
-            hypothesis.is_exception = fits(1.0) && state.declaration.as_ref().is_some_and(|declaration| !declaration.shared);
-            hypothesis.prior = match (fits(1.0), self.matcher.jitter == 0 && (fits(2.0) || fits(0.5)), (to - current) * change > 0.0) {
+            hypothesis.is_exception =
+                fits(1.0) && state.declaration.as_ref().is_some_and(|declaration| !declaration.shared);
+            hypothesis.prior = match (
+                fits(1.0),
+                self.matcher.jitter == 0 && (fits(2.0) || fits(0.5)),
+                (to - current) * change > 0.0,
+            ) {
                 _ if (to - current).abs() < 0.1 + self.matcher.jitter as f32 => 0.0,
                 (true, ..) => CONFIRMED - (FAMILIAR - hypothesis.prior) / 2.0,
                 (_, true, _) => 0.8 - (FAMILIAR - hypothesis.prior) / 2.0,
@@ -125,7 +164,10 @@ impl Proposer<'_> {
             let rounder = f32::from(is_round(to)) - f32::from(is_round(current) && current != 0.0);
             let usual = if property == "line-height" { style.font_size } else { FAR };
             let plausible = (usual / change.abs()).clamp(0.2, 1.0);
-            all.push(Hypothesis { prior: (prior + ROUNDER * rounder) * plausible * if error < 0.1 { 0.9 } else { 1.0 }, ..hypothesis });
+            all.push(Hypothesis {
+                prior: (prior + ROUNDER * rounder) * plausible * if error < 0.1 { 0.9 } else { 1.0 },
+                ..hypothesis
+            });
         }
         all
     }
@@ -133,17 +175,30 @@ impl Proposer<'_> {
     /// The values that the page already has for this place: overridden, on peers, or by default.
     pub fn familiar(&self, subject: Subject, property: &str) -> Vec<Hypothesis> {
         let Some(state) = self.stylebook.state(subject, property) else { return Vec::new() };
-        let parent = self.matcher.tree.snapshot.node(subject.node).parent.and_then(|parent| self.stylebook.state(parent, property));
-        let repeats_parent = is_inherited(property) && parent.is_some_and(|parent| parent.computed == state.computed);
+        let parent = self
+            .matcher
+            .tree
+            .snapshot
+            .node(subject.node)
+            .parent
+            .and_then(|parent| self.stylebook.state(parent, property));
+        let repeats_parent =
+            is_inherited(property) && parent.is_some_and(|parent| parent.computed == state.computed);
         let is_declared = state.declaration.is_some();
         // A shared declaration is borne out wherever else it looks right.
         let is_own = state.declaration.as_ref().is_some_and(|declaration| !declaration.shared);
         let default = (is_declared && state.overridden.is_none() && !repeats_parent).then_some("revert");
         // A size that follows from content says nothing about another element's.
         let peers = state.peers.as_deref().filter(|_| is_declared || !matches!(property, "width" | "height"));
-        let values = [(state.overridden.as_deref(), FAMILIAR), (peers, FAMILIAR - 0.02), (default, if is_own { FAMILIAR - 0.04 } else { DEFAULT })];
+        let values = [
+            (state.overridden.as_deref(), FAMILIAR),
+            (peers, FAMILIAR - 0.02),
+            (default, if is_own { FAMILIAR - 0.04 } else { DEFAULT }),
+        ];
         let differs = |value: &&str| *value != state.computed && Some(*value) != authored(state);
-        let hypothesis = |(value, prior): (Option<&str>, f32)| Some(Hypothesis::new(subject, property, value.filter(differs)?, prior));
+        let hypothesis = |(value, prior): (Option<&str>, f32)| {
+            Some(Hypothesis::new(subject, property, value.filter(differs)?, prior))
+        };
         values.into_iter().filter_map(hypothesis).collect()
     }
 
@@ -155,10 +210,15 @@ impl Proposer<'_> {
         if matches!(value, "revert" | "inherit") && is_inherited(&state.name) {
             return length::pixels(&self.stylebook.state(parent, &state.name)?.computed);
         }
-        if matches!(value, "revert" | "auto") && state.name == "width" && snapshot.style(node).display == "block" {
+        if matches!(value, "revert" | "auto")
+            && state.name == "width"
+            && snapshot.style(node).display == "block"
+        {
             return Some(self.content_box(parent).width() as f32);
         }
-        let is_spacing = state.name.starts_with("margin") || state.name.starts_with("padding") || state.name.ends_with("gap");
+        let is_spacing = state.name.starts_with("margin")
+            || state.name.starts_with("padding")
+            || state.name.ends_with("gap");
         match length::split(value).or((value == "revert" && is_spacing).then_some((0.0, "px")))? {
             (number, "px") => Some(number),
             (number, "pt") => Some(number * 4.0 / 3.0),
@@ -174,21 +234,38 @@ impl Proposer<'_> {
         for (property, values) in KEYWORDS {
             let applies = match property {
                 "text-align" => axis != Some(Axis::Y) && display != "inline",
-                "vertical-align" => axis == Some(Axis::Y) && (display.starts_with("inline") || display == "table-cell"),
+                "vertical-align" => {
+                    axis == Some(Axis::Y) && (display.starts_with("inline") || display == "table-cell")
+                }
                 "display" | "position" | "float" => node > 1,
                 _ => display.contains("flex") || display.contains("grid"),
             };
             let Some(state) = self.stylebook.state(node, property).filter(|_| applies) else { continue };
             let mut familiar = self.familiar(node.into(), property);
             // Nearly every layout has these, and they are seldom what is wrong.
-            familiar.retain(|hypothesis| !(hypothesis.value == "revert" && matches!(&*state.computed, "static" | "none" | "row" | "normal" | "nowrap" | "baseline")));
+            familiar.retain(|hypothesis| {
+                !(hypothesis.value == "revert"
+                    && matches!(
+                        &*state.computed,
+                        "static" | "none" | "row" | "normal" | "nowrap" | "baseline"
+                    ))
+            });
             all.extend(familiar);
             if property == "position" && state.computed == "absolute" {
-                all.extend(["static", "relative"].map(|value| Hypothesis::new(node.into(), property, value, FAMILIAR - 0.05)));
+                all.extend(
+                    ["static", "relative"]
+                        .map(|value| Hypothesis::new(node.into(), property, value, FAMILIAR - 0.05)),
+                );
             }
-            let prior = if state.declaration.is_some() && !matches!(property, "display" | "position") { UNDECLARED } else { GUESSED };
+            let prior = if state.declaration.is_some() && !matches!(property, "display" | "position") {
+                UNDECLARED
+            } else {
+                GUESSED
+            };
             let others = values.iter().filter(|&&value| value != state.computed);
-            all.extend((0..).zip(others).map(|(rank, &value)| Hypothesis::new(node.into(), property, value, prior - 0.01 * rank as f32)));
+            all.extend((0..).zip(others).map(|(rank, &value)| {
+                Hypothesis::new(node.into(), property, value, prior - 0.01 * rank as f32)
+            }));
         }
         all
     }

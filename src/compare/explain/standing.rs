@@ -31,22 +31,39 @@ pub struct Standing {
 
 impl Standing {
     /// A trial gives the standing that it starts from, and the words that it redrew.
-    pub fn new(matcher: &Matcher, layout: Layout, redrawings: Redrawings, spots: Vec<Spot>, trial: Option<(&Standing, &[Sprite])>) -> Self {
+    pub fn new(
+        matcher: &Matcher,
+        layout: Layout,
+        redrawings: Redrawings,
+        spots: Vec<Spot>,
+        trial: Option<(&Standing, &[Sprite])>,
+    ) -> Self {
         let displacements = Displacements::of(matcher, &spots);
-        let mut costs: Vec<f32> = matcher.pieces.iter().zip(&spots).map(|(piece, spot)| cost(matcher, piece.side().is_some(), spot)).collect();
+        let mut costs: Vec<f32> = matcher
+            .pieces
+            .iter()
+            .zip(&spots)
+            .map(|(piece, spot)| cost(matcher, piece.side().is_some(), spot))
+            .collect();
         if let Some((before, sprites)) = trial {
             // The few words that were redrawn speak for all that the patch reshaped.
-            let fresh = redrawings.keys().filter(|&index| sprites.iter().any(|sprite| matcher.pieces[*index].word() == Some(sprite.word as usize)));
+            let fresh = redrawings.keys().filter(|&index| {
+                sprites.iter().any(|sprite| matcher.pieces[*index].word() == Some(sprite.word as usize))
+            });
             let sampled = mean(fresh.map(|&index| costs[index])).unwrap_or(1.0);
             for (index, spot) in spots.iter().enumerate().filter(|(_, spot)| spot.state == State::Reshaped) {
-                let unchanged = before.spots[index].state == State::Reshaped && before.spots[index].area.width() == spot.area.width();
+                let unchanged = before.spots[index].state == State::Reshaped
+                    && before.spots[index].area.width() == spot.area.width();
                 costs[index] = if unchanged { before.costs[index] } else { sampled };
             }
         }
         let count = |count: usize| (1.0 + count as f32).ln();
-        let is_imprecision = |found: &Break| matcher.jitter > 0 && (found.unexplained.abs() <= matcher.jitter || is_wrap(matcher, found));
+        let is_imprecision = |found: &Break| {
+            matcher.jitter > 0 && (found.unexplained.abs() <= matcher.jitter || is_wrap(matcher, found))
+        };
         let weight = |found: &Break| if is_imprecision(found) { IMPRECISION } else { BREAK };
-        let breaks: f32 = displacements.unexplained().map(|found| weight(found) * severity(found.unexplained)).sum();
+        let breaks: f32 =
+            displacements.unexplained().map(|found| weight(found) * severity(found.unexplained)).sum();
         let cost = costs.iter().sum::<f32>()
             + breaks
             + DISPLACED * count(displacements.displaced.iter().filter(|&&displaced| displaced).count());

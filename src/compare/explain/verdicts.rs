@@ -1,7 +1,7 @@
 //! Causes from the changes that were adopted, and from the clues that none explained.
 
 use super::breaks::Break;
-use super::clues::{self, Clue, Symptom, follows_from, is_wrap};
+use super::clues::{self, Clue, ENGINE_DISAGREEMENT, Symptom, follows_from, is_wrap};
 use super::hypothesis::shown;
 use super::leads;
 use super::search::Explanation;
@@ -28,21 +28,36 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
     let (tree, hypothesis) = (&matcher.tree, &trial.hypothesis);
     let node = hypothesis.subject.node;
     let found = if let Symptom::Shift(found) = clue.symptom { Some(found) } else { None };
-    let shown_nodes = trial.change.nodes.iter().copied().filter(|&other| other != node && tree.is_shown(other));
+    let shown_nodes =
+        trial.change.nodes.iter().copied().filter(|&other| other != node && tree.is_shown(other));
     let affected: Vec<NodeId> = [node].into_iter().chain(shown_nodes).collect();
     let changed: HashSet<NodeId> = affected.iter().copied().collect();
-    let moved = |&other: &NodeId| before.layout.rect(other).origin() != trial.standing.layout.rect(other).origin();
-    let pushed = tree.ids().filter(moved).filter(|&other| tree.is_shown(other) && !tree.snapshot.lineage(other).any(|outer| changed.contains(&outer)));
+    let moved =
+        |&other: &NodeId| before.layout.rect(other).origin() != trial.standing.layout.rect(other).origin();
+    let pushed = tree.ids().filter(moved).filter(|&other| {
+        tree.is_shown(other) && !tree.snapshot.lineage(other).any(|outer| changed.contains(&outer))
+    });
 
     // Among hand-drawn spacings, one that departs from the page's own values is the likely mistake.
-    let stands_out = if hypothesis.is_exception { 0.55 + 0.3 * hypothesis.prior } else { 0.3 * hypothesis.prior };
+    let stands_out =
+        if hypothesis.is_exception { 0.5 + 0.3 * hypothesis.prior } else { 0.3 * hypothesis.prior };
     let importance = match found {
         Some(found) if matcher.jitter > 0 => size_importance(matcher, found.unexplained).max(stands_out),
         Some(found) => 0.72 + 0.02 * found.delta.abs().min(8) as f32,
         None if matcher.jitter > 0 => 0.5,
         None => 0.88,
     };
-    let mut cause = Cause::new(hypothesis.kind(), distinct([node].into_iter().chain(rivals)), clue.area, importance - if complete || matcher.jitter > 0 { 0.0 } else { 0.25 / (before.cost - trial.standing.cost).max(1.0).sqrt() });
+    let mut cause = Cause::new(
+        hypothesis.kind(),
+        distinct([node].into_iter().chain(rivals)),
+        clue.area,
+        importance
+            - if complete || matcher.jitter > 0 {
+                0.0
+            } else {
+                0.25 / (before.cost - trial.standing.cost).max(1.0).sqrt()
+            },
+    );
     cause.areas = affected.iter().map(|&node| tree.rect(node)).filter(|rect| !rect.is_empty()).collect();
     if cause.areas.is_empty() {
         cause.areas.push(clue.area);
@@ -59,9 +74,20 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
     }
     match hypothesis.hiding() {
         true => cause.remark = "is not in the mockup".into(),
-        false => cause.difference = Some(Difference { property: hypothesis.shorthand(), actual: shown(&actual), expected: shown(&trial.computed) }),
+        false => {
+            cause.difference = Some(Difference {
+                property: hypothesis.shorthand(),
+                actual: shown(&actual),
+                expected: shown(&trial.computed),
+            })
+        }
     }
-    Displacement { cause, found, confirmed: (hypothesis.prior >= 0.75 || hypothesis.is_exception) && !hypothesis.hiding() }
+    Displacement {
+        cause,
+        found,
+        confirmed: (hypothesis.prior >= 0.75 || hypothesis.is_exception || (complete && affected.len() > 2))
+            && !hypothesis.hiding(),
+    }
 }
 
 /// On a hand-drawn mockup only what stands out from its imprecision matters.
@@ -83,25 +109,42 @@ pub fn unexplained(matcher: &Matcher, standing: &Standing) -> Vec<Displacement> 
     for &found in standing.displacements.unexplained() {
         let (piece, distance) = (&matcher.pieces[found.piece], found.unexplained.abs());
         // Another rasteriser's text can be this far off with the layout right, and no trial has said otherwise.
-        let is_noise = !matcher.noise.exact && distance <= 2 && (matcher.jitter == 0 || piece.side().is_none());
-        if is_noise || (matcher.jitter > 0 && is_wrap(matcher, &found)) || lost.iter().any(|clue| follows_from(matcher, &found, clue)) {
+        let is_noise = !matcher.noise.exact
+            && distance <= ENGINE_DISAGREEMENT
+            && (matcher.jitter == 0 || piece.side().is_none());
+        if is_noise
+            || (matcher.jitter > 0 && is_wrap(matcher, &found))
+            || lost.iter().any(|clue| follows_from(matcher, &found, clue))
+        {
             continue;
         }
         if distance <= matcher.jitter * 3 / 2 {
             slight.push(found);
             continue;
         }
-        let alike = |known: &&mut Displacement| known.found.is_some_and(|known| {
-            let other = &matcher.pieces[known.piece];
-            let repeats = matcher.tree.snapshot.node(other.node).style == matcher.tree.snapshot.node(piece.node).style;
-            (repeats && (known.axis, known.unexplained) == (found.axis, found.unexplained)) || (matcher.jitter == 0 && other.rect.grown(48).intersects(piece.rect))
-        });
+        let alike = |known: &&mut Displacement| {
+            known.found.is_some_and(|known| {
+                let other = &matcher.pieces[known.piece];
+                let repeats = matcher.tree.snapshot.node(other.node).style
+                    == matcher.tree.snapshot.node(piece.node).style;
+                (repeats && (known.axis, known.unexplained) == (found.axis, found.unexplained))
+                    || (matcher.jitter == 0 && other.rect.grown(48).intersects(piece.rect))
+            })
+        };
         match displacements.iter_mut().find(alike) {
             Some(known) => known.cause.areas.push(piece.rect),
-            None => displacements.push(Displacement { cause: misplaced(matcher, found), found: Some(found), confirmed: false }),
+            None => displacements.push(Displacement {
+                cause: misplaced(matcher, found),
+                found: Some(found),
+                confirmed: false,
+            }),
         }
     }
-    displacements.extend(imprecise(matcher, &slight).map(|cause| Displacement { cause, found: None, confirmed: false }));
+    displacements.extend(imprecise(matcher, &slight).map(|cause| Displacement {
+        cause,
+        found: None,
+        confirmed: false,
+    }));
     displacements
 }
 
@@ -119,16 +162,26 @@ fn misplaced(matcher: &Matcher, found: Break) -> Cause {
         (false, Axis::Y) => ["lower", "higher"],
     };
     let kind = if ends { FindingKind::Size } else { FindingKind::Position };
-    let importance = if matcher.jitter > 0 { size_importance(matcher, found.unexplained) * 0.8 } else { 0.4 + 0.01 * found.unexplained.abs().min(12) as f32 };
+    let importance = if matcher.jitter > 0 {
+        size_importance(matcher, found.unexplained) * 0.8
+    } else {
+        0.4 + 0.01 * found.unexplained.abs().min(12) as f32
+    };
     let area = Some(matcher.tree.rect(piece.node)).filter(|_| piece.node > 0).unwrap_or(piece.rect);
-    let remark = format!("is {}px {} than in the mockup", found.unexplained.abs(), direction[usize::from(short)]);
+    let remark =
+        format!("is {}px {} than in the mockup", found.unexplained.abs(), direction[usize::from(short)]);
     Cause { remark, ..Cause::new(kind, suspects, area, importance) }
 }
 
 fn imprecise(matcher: &Matcher, slight: &[Break]) -> Option<Cause> {
     let largest = slight.iter().map(|found| found.unexplained.abs()).max()?;
     let pieces = || slight.iter().map(|found| &matcher.pieces[found.piece]);
-    let mut cause = Cause::new(FindingKind::Spacing, distinct(pieces().map(|piece| piece.node)), PixelRect::default(), 0.05);
+    let mut cause = Cause::new(
+        FindingKind::Spacing,
+        distinct(pieces().map(|piece| piece.node)),
+        PixelRect::default(),
+        0.05,
+    );
     cause.areas = pieces().map(|piece| piece.rect).collect();
     cause.affected = pieces().map(|piece| piece.node).collect::<HashSet<_>>().len() as u32;
     cause.remark = format!("is up to {largest}px from its place, as much of the page is");

@@ -10,7 +10,9 @@ use super::paint::fill::surroundings;
 use super::scene::{Scene, Sighting};
 use crate::Result;
 use crate::host::Host;
-use crate::protocol::{CompareOptions, CssPoint, CssSize, ErrorCode, Failure, Fit, NodeId, ProbeRequest, Rgba, Stage};
+use crate::protocol::{
+    CompareOptions, CssPoint, CssSize, ErrorCode, Failure, Fit, NodeId, ProbeRequest, Rgba, Stage,
+};
 use crate::raster::{Filter, Offset, Picture, PixelRect, resize};
 use reading::Reading;
 
@@ -86,27 +88,45 @@ impl Stager<'_> {
             }
         };
         let chosen = self.chosen_area(host, &sighting).await?;
-        let ground = surroundings(&sighting.page, chosen.map_or(sighting.page.bounds(), |area| area.grown(1)));
+        let ground =
+            surroundings(&sighting.page, chosen.map_or(sighting.page.bounds(), |area| area.grown(1)));
         let ground = ground.map_or([255; 4], |tone| [tone.0[0] as u8, tone.0[1] as u8, tone.0[2] as u8, 255]);
-        let given = self.options.offset.map(|offset| Offset { x: offset.x.round() as i32, y: offset.y.round() as i32 });
+        let given = self
+            .options
+            .offset
+            .map(|offset| Offset { x: offset.x.round() as i32, y: offset.y.round() as i32 });
 
         let (scale, offset) = match reading {
-            Reading::Page { scale, .. } => (scale, given.unwrap_or_else(|| self.overhang(&mut sighting, scale, ground))),
+            Reading::Page { scale, .. } => {
+                (scale, given.unwrap_or_else(|| self.overhang(&mut sighting, scale, ground)))
+            }
             Reading::Component { scale, .. } => {
                 let scales = scale.map_or(reading::SCALES.to_vec(), |scale| vec![scale]);
                 let window = chosen.map_or(sighting.page.bounds(), |area| area.grown(component::OVERFLOW));
-                let located = component::locate(&sighting.page, window, scales.iter().map(|&scale| (scale, self.normalised(scale, ground))));
-                let at_element = chosen.map(|area| (reading::nearest_scale(self.mockup.width() as f32 / area.width() as f32, &scales), area.origin()));
-                let Some((scale, found)) = located.or(at_element).or(given.map(|given| (scales[0], given))) else {
+                let located = component::locate(
+                    &sighting.page,
+                    window,
+                    scales.iter().map(|&scale| (scale, self.normalised(scale, ground))),
+                );
+                let at_element = chosen.map(|area| {
+                    (
+                        reading::nearest_scale(self.mockup.width() as f32 / area.width() as f32, &scales),
+                        area.origin(),
+                    )
+                });
+                let Some((scale, found)) = located.or(at_element).or(given.map(|given| (scales[0], given)))
+                else {
                     self.seen = Some((reading.width(), sighting));
                     return Ok(None);
                 };
                 (scale, given.unwrap_or(found))
             }
         };
-        let is_part = matches!(reading, Reading::Component { .. }) || chosen.is_some() || offset.x > 0 || offset.y > 0;
+        let is_part =
+            matches!(reading, Reading::Component { .. }) || chosen.is_some() || offset.x > 0 || offset.y > 0;
         let ground = match is_part {
-            true => surroundings(&sighting.page, self.size(scale).moved(offset).grown(1)).map_or(ground, |tone| [tone.0[0] as u8, tone.0[1] as u8, tone.0[2] as u8, 255]),
+            true => surroundings(&sighting.page, self.size(scale).moved(offset).grown(1))
+                .map_or(ground, |tone| [tone.0[0] as u8, tone.0[1] as u8, tone.0[2] as u8, 255]),
             false => ground,
         };
         Ok(Some(lay_over(sighting, self.normalised(scale, ground), scale, offset, chosen, is_part)))
@@ -115,15 +135,23 @@ impl Stager<'_> {
     async fn chosen_area(&self, host: &mut impl Host, sighting: &Sighting) -> Result<Option<PixelRect>> {
         let Some(query) = self.options.selector.clone() else { return Ok(None) };
         let nodes: Vec<NodeId> = host.ask(ProbeRequest::Select { query: query.clone() }).await?;
-        let areas: Vec<PixelRect> = nodes.iter().map(|&node| PixelRect::snapped(sighting.snapshot.node(node).rect)).filter(|area| !area.is_empty()).collect();
+        let areas: Vec<PixelRect> = nodes
+            .iter()
+            .map(|&node| PixelRect::snapped(sighting.snapshot.node(node).rect))
+            .filter(|area| !area.is_empty())
+            .collect();
         match areas[..] {
             [area] => Ok(Some(area)),
-            _ => Err(Failure::new(ErrorCode::BadOptions, format!("The selector {query} must match one visible element, and matches {}.", areas.len()))),
+            _ => Err(Failure::new(
+                ErrorCode::BadOptions,
+                format!("The selector {query} must match one visible element, and matches {}.", areas.len()),
+            )),
         }
     }
 
     fn size(&self, scale: f32) -> PixelRect {
-        let [width, height] = [self.mockup.width(), self.mockup.height()].map(|side| ((side as f32 / scale).round() as i32).max(1));
+        let [width, height] = [self.mockup.width(), self.mockup.height()]
+            .map(|side| ((side as f32 / scale).round() as i32).max(1));
         PixelRect::new(0, 0, width, height)
     }
 
@@ -131,15 +159,27 @@ impl Stager<'_> {
     fn normalised(&self, scale: f32, ground: Rgba) -> Picture {
         let size = self.size(scale);
         // An odd last row would otherwise be spread over the whole height, and move everything by up to a pixel.
-        let whole = PixelRect::new(0, 0, (size.width() as f32 * scale).round() as i32, (size.height() as f32 * scale).round() as i32);
+        let whole = PixelRect::new(
+            0,
+            0,
+            (size.width() as f32 * scale).round() as i32,
+            (size.height() as f32 * scale).round() as i32,
+        );
         let mut picture = match (size == self.mockup.bounds(), whole == self.mockup.bounds()) {
             (true, _) => self.mockup.clone(),
             (false, true) => resize(&self.mockup, size.width(), size.height(), Filter::Area),
             (false, false) => resize(&self.mockup.crop(whole), size.width(), size.height(), Filter::Area),
         };
-        for pixel in picture.pixels_mut().iter_mut().filter(|pixel| pixel[3] < 255) {
+        let is_opaque = picture.pixels().iter().fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel))
+            >> 24
+            == 255;
+        for pixel in picture.pixels_mut().iter_mut().take_while(|_| !is_opaque).filter(|pixel| pixel[3] < 255)
+        {
             let alpha = u32::from(pixel[3]);
-            *pixel = std::array::from_fn(|channel| ((u32::from(pixel[channel]) * alpha + u32::from(ground[channel]) * (255 - alpha) + 127) / 255) as u8);
+            *pixel = std::array::from_fn(|channel| {
+                ((u32::from(pixel[channel]) * alpha + u32::from(ground[channel]) * (255 - alpha) + 127) / 255)
+                    as u8
+            });
             pixel[3] = 255;
         }
         picture
@@ -151,23 +191,48 @@ impl Stager<'_> {
         if (drawn - viewport).abs() <= 1 || drawn == sighting.page.width() {
             return Offset::ZERO;
         }
-        let note = format!("The mockup is {drawn}px wide and the viewport {viewport}px, so what follows the width may differ.");
+        let note = format!(
+            "The mockup is {drawn}px wide and the viewport {viewport}px, so what follows the width may differ."
+        );
         if !sighting.conditions.notes.contains(&note) {
             sighting.conditions.notes.push(note);
         }
-        let agreement = |&offset: &Offset| Matcher::in_place(&lay_over(sighting.clone(), self.normalised(scale, ground), scale, offset, None, false));
+        let agreement = |&offset: &Offset| {
+            Matcher::in_place(&lay_over(
+                sighting.clone(),
+                self.normalised(scale, ground),
+                scale,
+                offset,
+                None,
+                false,
+            ))
+        };
         let centred = Offset { x: (viewport - drawn) / 2, y: 0 };
         if agreement(&centred) > agreement(&Offset::ZERO) { centred } else { Offset::ZERO }
     }
 
     fn not_found(&self) -> Failure {
-        let notes = self.seen.iter().flat_map(|(_, sighting)| &sighting.conditions.notes).map(|note| format!(" {note}"));
+        let notes = self
+            .seen
+            .iter()
+            .flat_map(|(_, sighting)| &sighting.conditions.notes)
+            .map(|note| format!(" {note}"));
         let message = "The mockup is not as wide as the page, and was not found on it as a component. Give its scale and offset, or a selector.";
-        Failure::new(ErrorCode::NotComparable, notes.fold(message.to_owned(), |message, note| message + &note))
+        Failure::new(
+            ErrorCode::NotComparable,
+            notes.fold(message.to_owned(), |message, note| message + &note),
+        )
     }
 }
 
-fn lay_over(sighting: Sighting, mockup: Picture, scale: f32, offset: Offset, chosen: Option<PixelRect>, is_part: bool) -> Scene {
+fn lay_over(
+    sighting: Sighting,
+    mockup: Picture,
+    scale: f32,
+    offset: Offset,
+    chosen: Option<PixelRect>,
+    is_part: bool,
+) -> Scene {
     let size = CssSize { width: mockup.width() as f32, height: mockup.height() as f32 };
     let fit = Fit { scale, offset: CssPoint { x: offset.x as f32, y: offset.y as f32 }, size };
     let page = sighting.page.bounds();
@@ -176,7 +241,8 @@ fn lay_over(sighting: Sighting, mockup: Picture, scale: f32, offset: Offset, cho
     if drawn.origin() == Offset::ZERO && drawn.width() == page.width() && !is_part {
         return Scene { sighting, mockup, covered, fit, scope: None };
     }
-    let mut canvas = Picture::filled(page.width(), if is_part { page.height() } else { covered.bottom.max(1) }, [255; 4]);
+    let mut canvas =
+        Picture::filled(page.width(), if is_part { page.height() } else { covered.bottom.max(1) }, [255; 4]);
     canvas.paste(&sighting.page, 0, 0);
     canvas.paste(&mockup.crop(covered.moved(Offset::ZERO - offset)), covered.left, covered.top);
     Scene { sighting, mockup: canvas, covered, fit, scope: is_part.then_some(covered) }

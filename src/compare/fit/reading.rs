@@ -7,9 +7,11 @@ use crate::raster::Picture;
 pub const SCALES: [f32; 4] = [1.0, 2.0, 3.0, 1.5];
 /// The widths of design tools' frames and of common screens, the most used first.
 const USUAL_WIDTHS: [u32; 27] = [
-    1440, 1280, 375, 390, 1920, 393, 360, 768, 1366, 1024, 414, 430, 402, 412, 428, 440, 1200, 1512, 1536, 1600, 1728,
-    834, 820, 744, 800, 320, 2560,
+    1440, 1280, 375, 390, 1920, 393, 360, 768, 1366, 1024, 414, 430, 402, 412, 428, 440, 1200, 1512, 1536,
+    1600, 1728, 834, 820, 744, 800, 320, 2560,
 ];
+/// A picture this large both ways is more often a page than a component.
+const SCREENFUL: i32 = 600;
 const NARROWEST_PAGE: u32 = 280;
 const WIDEST_PAGE: u32 = 3840;
 
@@ -31,7 +33,11 @@ impl Reading {
 }
 
 pub fn nearest_scale(ratio: f32, scales: &[f32]) -> f32 {
-    scales.iter().copied().min_by(|a, b| (a / ratio).ln().abs().total_cmp(&(b / ratio).ln().abs())).unwrap_or(1.0)
+    scales
+        .iter()
+        .copied()
+        .min_by(|a, b| (a / ratio).ln().abs().total_cmp(&(b / ratio).ln().abs()))
+        .unwrap_or(1.0)
 }
 
 /// Likeliest first.
@@ -47,18 +53,31 @@ pub fn likely(mockup: &Picture, options: &CompareOptions) -> Vec<Reading> {
                 let page = Reading::Page { scale, width };
                 return if options.selector.is_some() { vec![page, component] } else { vec![page] };
             }
-            let other_widths = scales.iter().filter(|&&scale| drawn(scale) > width || USUAL_WIDTHS.contains(&drawn(scale)));
+            let other_widths =
+                scales.iter().filter(|&&scale| drawn(scale) > width || USUAL_WIDTHS.contains(&drawn(scale)));
             possible.extend(other_widths.map(|&scale| Reading::Page { scale, width }));
-            possible.extend((options.scale.is_none() && ratio >= 0.5).then_some(Reading::Page { scale: ratio, width }));
+            possible.extend(
+                (options.scale.is_none() && ratio >= 0.5).then_some(Reading::Page { scale: ratio, width }),
+            );
         }
         None => {
             let mut pages: Vec<(f32, u32)> = scales.iter().map(|&scale| (scale, drawn(scale))).collect();
             pages.retain(|(_, width)| (NARROWEST_PAGE..=WIDEST_PAGE).contains(width));
             let rank = |width: u32| USUAL_WIDTHS.iter().position(|&usual| usual == width);
             // A size that is usual as it stands is more likely that than an export of another.
-            pages.sort_by_key(|&(scale, width)| rank(width).map_or(usize::MAX, |rank| rank + if scale == 1.5 { USUAL_WIDTHS.len() } else { 0 }));
+            pages.sort_by_key(|&(scale, width)| {
+                rank(width)
+                    .map_or(usize::MAX, |rank| rank + if scale == 1.5 { USUAL_WIDTHS.len() } else { 0 })
+            });
+            let is_screenful = mockup.width().min(mockup.height()) >= SCREENFUL;
             for (scale, width) in pages {
-                let list = if rank(width).is_some() && options.selector.is_none() { &mut sure } else { &mut possible };
+                let list = if (rank(width).is_some() || (scale == 1.0 && is_screenful))
+                    && options.selector.is_none()
+                {
+                    &mut sure
+                } else {
+                    &mut possible
+                };
                 list.push(Reading::Page { scale, width });
             }
         }

@@ -27,7 +27,12 @@ pub async fn to_fit(host: &mut impl Host, mockup_height: Option<f32>) -> Result<
         if snapshot.node(node).parent.is_some_and(|parent| is_column(&snapshot, parent, node)) {
             declarations.push(("flex-basis", "auto"));
         }
-        let patch = |(property, value): (&str, &str)| Patch { node, selector: identity.selector.clone(), property: property.into(), value: value.into() };
+        let patch = |(property, value): (&str, &str)| Patch {
+            node,
+            selector: identity.selector.clone(),
+            property: property.into(),
+            value: value.into(),
+        };
         patches.extend(declarations.into_iter().map(patch));
     }
     host.ask::<()>(ProbeRequest::SetPatches { patches: patches.clone() }).await?;
@@ -36,12 +41,14 @@ pub async fn to_fit(host: &mut impl Host, mockup_height: Option<f32>) -> Result<
 
 fn main_pane(snapshot: &Snapshot) -> Option<NodeId> {
     let area = |node: NodeId| snapshot.node(node).rect.width * snapshot.node(node).rect.height;
-    let panes = (0..snapshot.nodes.len() as NodeId).filter(|&node| snapshot.node(node).content == Content::Scroller);
+    let panes =
+        (0..snapshot.nodes.len() as NodeId).filter(|&node| snapshot.node(node).content == Content::Scroller);
     let least = MAIN_SHARE * snapshot.viewport.width * snapshot.viewport.height;
     panes.max_by(|&a, &b| area(a).total_cmp(&area(b))).filter(|&pane| area(pane) >= least)
 }
 
 /// Whether `parent` is a flex container that gives `child` its height.
 fn is_column(snapshot: &Snapshot, parent: NodeId, child: NodeId) -> bool {
-    snapshot.style(parent).display.contains("flex") && snapshot.node(child).rect.width >= snapshot.node(parent).rect.width - 1.0
+    snapshot.style(parent).display.contains("flex")
+        && snapshot.node(child).rect.width >= snapshot.node(parent).rect.width - 1.0
 }

@@ -32,9 +32,15 @@ impl Edge {
     /// `None` unless most of the side can be seen.
     pub fn read(page: &Picture, rect: PixelRect, side: Side, inset: i32) -> Option<Self> {
         let points = points_along::<SAMPLES>(side.strip(rect, inset));
-        let steps = points.map(|point| step(page, point, side).filter(|step| step.abs() >= LEAST_STEP).unwrap_or(0));
+        let steps =
+            points.map(|point| step(page, point, side).filter(|step| step.abs() >= LEAST_STEP).unwrap_or(0));
         let outside = points.map(|point| brightness(page, point + side.inward(-2)).unwrap_or(0));
-        (steps.iter().filter(|&&step| step != 0).count() * 3 >= SAMPLES * 2).then_some(Self { side, inset, steps, outside })
+        (steps.iter().filter(|&&step| step != 0).count() * 3 >= SAMPLES * 2).then_some(Self {
+            side,
+            inset,
+            steps,
+            outside,
+        })
     }
 
     /// 1 for the same step between the same shades, and just [`FOUND`] for any step at all, since a

@@ -21,7 +21,9 @@ pub struct EdgeFinder<'a> {
 impl EdgeFinder<'_> {
     pub fn follow(&self, spots: &mut [Spot], hints: &[Spot]) {
         let pieces = &self.matcher.pieces;
-        let is_glyph = |index: usize, spots: &[Spot]| pieces[index].side().is_none() && spots[index].state == State::Found;
+        let is_glyph = |index: usize, spots: &[Spot]| {
+            pieces[index].side().is_none() && spots[index].state == State::Found
+        };
         let mut next_glyph = vec![None; pieces.len()];
         for index in (1..pieces.len()).rev() {
             next_glyph[index - 1] = if is_glyph(index, spots) { Some(index) } else { next_glyph[index] };
@@ -30,10 +32,18 @@ impl EdgeFinder<'_> {
         for (index, piece) in pieces.iter().enumerate() {
             if let (Pose::Edge { strip }, Some(side)) = (&self.poses[index], piece.side()) {
                 let inner = if side.opens() { next_glyph[index] } else { last_glyph };
-                let inner = inner.filter(|&glyph: &usize| self.matcher.tree.contains(piece.node, pieces[glyph].node));
-                let hint = hints.get(index).filter(|hint| hint.state == State::Found).map(|hint| hint.area.origin() - strip.origin());
+                let inner =
+                    inner.filter(|&glyph: &usize| self.matcher.tree.contains(piece.node, pieces[glyph].node));
+                let hint = hints
+                    .get(index)
+                    .filter(|hint| hint.state == State::Found)
+                    .map(|hint| hint.area.origin() - strip.origin());
                 let normal = side.axis().offset(side.axis().of(running));
-                let shifts = inner.map(|glyph| spots[glyph].shift).into_iter().chain([running, normal, Offset::ZERO]).chain(hint);
+                let shifts = inner
+                    .map(|glyph| spots[glyph].shift)
+                    .into_iter()
+                    .chain([running, normal, Offset::ZERO])
+                    .chain(hint);
                 spots[index] = match &piece.shape {
                     Shape::Edge(edge) => self.best_of(edge, *strip, shifts),
                     _ => self.page_end(*strip, running.y),
@@ -41,7 +51,8 @@ impl EdgeFinder<'_> {
             }
             if spots[index].state == State::Found {
                 last_glyph = if piece.side().is_none() { Some(index) } else { last_glyph };
-                let along = |axis: Axis| axis.of(if piece.witnesses(axis) { spots[index].shift } else { running });
+                let along =
+                    |axis: Axis| axis.of(if piece.witnesses(axis) { spots[index].shift } else { running });
                 running = Offset { x: along(Axis::X), y: along(Axis::Y) };
             }
         }
@@ -97,14 +108,27 @@ impl EdgeFinder<'_> {
             {
                 let axis = edge.side.axis();
                 // Any step will do for a box in another colour, so only a close rival may overrule it.
-                let (start, reach) = if spots[index].state == State::Found { (spots[index].shift, 6) } else { (running, REACH) };
+                let (start, reach) = if spots[index].state == State::Found {
+                    (spots[index].shift, 6)
+                } else {
+                    (running, REACH)
+                };
                 let is_taken = |area: PixelRect| {
-                    let mut rivals = (-1..=1).filter_map(|nudge| claimed.get(&(axis, boundary(area, edge.side) + nudge))).flatten();
-                    rivals.any(|&rival| spots[rival].area.grown(2).intersects(area) && !pieces[rival].rect.grown(2).intersects(piece.rect))
+                    let mut rivals = (-1..=1)
+                        .filter_map(|nudge| claimed.get(&(axis, boundary(area, edge.side) + nudge)))
+                        .flatten();
+                    rivals.any(|&rival| {
+                        spots[rival].area.grown(2).intersects(area)
+                            && !pieces[rival].rect.grown(2).intersects(piece.rect)
+                    })
                 };
                 let starts = [start, axis.offset(axis.of(start))];
-                let shifts = (0..=reach).flat_map(|distance| [distance, -distance]).flat_map(|distance| starts.map(|start| start + axis.offset(distance)));
-                let mut alike = shifts.filter(|&shift| edge.likeness(&self.matcher.scene.mockup, strip.moved(shift)) >= GOOD_ENOUGH_TO_SEARCH);
+                let shifts = (0..=reach)
+                    .flat_map(|distance| [distance, -distance])
+                    .flat_map(|distance| starts.map(|start| start + axis.offset(distance)));
+                let mut alike = shifts.filter(|&shift| {
+                    edge.likeness(&self.matcher.scene.mockup, strip.moved(shift)) >= GOOD_ENOUGH_TO_SEARCH
+                });
                 if let Some(shift) = alike.find(|&shift| !is_taken(strip.moved(shift))) {
                     spots[index] = self.best_of(edge, *strip, [shift].into_iter());
                 }

@@ -33,11 +33,14 @@ impl Claims {
     }
 
     fn is_free(&self, glyph: &Glyph, place: Offset) -> bool {
-        self.0.get(&Self::cell(glyph, place, Offset::ZERO)).is_none_or(|holder| holder.intersects(glyph.captured))
+        self.0
+            .get(&Self::cell(glyph, place, Offset::ZERO))
+            .is_none_or(|holder| holder.intersects(glyph.captured))
     }
 
     fn take(&mut self, glyph: &Glyph, place: Offset) {
-        let cells = [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|(x, y)| Self::cell(glyph, place, Offset { x, y }));
+        let cells =
+            [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|(x, y)| Self::cell(glyph, place, Offset { x, y }));
         self.0.extend(cells.map(|cell| (cell, glyph.captured)));
     }
 }
@@ -59,7 +62,9 @@ pub struct GlyphFinder<'a> {
 impl<'a> GlyphFinder<'a> {
     pub fn new(matcher: &'a Matcher<'a>, poses: &[Pose<'a>]) -> Self {
         let glyphs = poses.iter().enumerate().filter_map(|(index, pose)| match *pose {
-            Pose::Glyph { at, template } => Some(Glyph { index, at, template, captured: matcher.pieces[index].rect }),
+            Pose::Glyph { at, template } => {
+                Some(Glyph { index, at, template, captured: matcher.pieces[index].rect })
+            }
             _ => None,
         });
         Self { matcher, glyphs: glyphs.collect(), claims: Claims::default() }
@@ -91,19 +96,56 @@ impl<'a> GlyphFinder<'a> {
         }
     }
 
-    fn settle(&mut self, order: usize, recent: &[Offset], hint: Option<&Spot>, least: f32, spots: &mut [Spot]) {
+    fn settle(
+        &mut self,
+        order: usize,
+        recent: &[Offset],
+        hint: Option<&Spot>,
+        least: f32,
+        spots: &mut [Spot],
+    ) {
         let glyph @ Glyph { index, at, template, .. } = self.glyphs[order];
-        let hinted = hint.filter(|hint| (hint.area.width(), hint.area.height()) == (template.width, template.height));
-        let expected = [at + recent[0], at].into_iter().chain(hinted.map(|hint| hint.area.origin()));
-        let found = expected.chain(recent[1..].iter().map(|&shift| at + shift)).find_map(|start| {
-            let known = hinted.filter(|hint| hint.area.origin() == start && hint.score >= self.matcher.noise.good);
-            let (place, score) = known.map_or_else(|| self.climb(template, start), |hint| (start, hint.score));
+        let hinted =
+            hint.filter(|hint| (hint.area.width(), hint.area.height()) == (template.width, template.height));
+        let hinted_place = hinted.map(|hint| hint.area.origin());
+        let rated = |start: Offset| {
+            let known =
+                hinted.filter(|hint| hint.area.origin() == start && hint.score >= self.matcher.noise.good);
+            let (place, score) =
+                known.map_or_else(|| self.climb(template, start), |hint| (start, hint.score));
             (score >= least && self.claims.is_free(&glyph, place)).then_some((place, score))
-        });
+        };
+        let jumps =
+            [Offset::ZERO].into_iter().chain(recent[1..].iter().copied()).filter(|&shift| shift != recent[0]);
+        let mut jumps =
+            jumps.filter_map(|shift| rated(at + shift).filter(|_| self.may_jump(order, recent[0], shift)));
+        let found = match self.matcher.jitter {
+            0 => rated(at + recent[0])
+                .or_else(|| rated(at))
+                .or_else(|| rated(hinted_place?))
+                .or_else(|| jumps.next()),
+            _ => rated(at + recent[0])
+                .or_else(|| rated(hinted_place?))
+                .or_else(|| rated(self.close_by(template, at + recent[0])?))
+                .or_else(|| jumps.next()),
+        };
         if let Some((place, score)) = found {
             self.claims.take(&glyph, place);
             spots[index] = Spot::found(template.area_at(place), place - at, score);
         }
+    }
+
+    /// The best likeness within a hand-drawn mockup's imprecision of `start`.
+    fn close_by(&self, template: &Template, start: Offset) -> Option<Offset> {
+        let window = PixelRect::new(start.x, start.y, 1, 1).grown(2 * self.matcher.jitter);
+        let places = template.search(&self.matcher.mockup, window, self.matcher.noise.good);
+        places.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
+    }
+
+    /// Where everything has drifted and some words are replaced, a word is too easily taken for its
+    /// twin in another row. There a jump needs the next words' support.
+    fn may_jump(&self, order: usize, from: Offset, to: Offset) -> bool {
+        self.matcher.jitter == 0 || (to.y - from.y).abs() <= NEAR / 2 || self.support(order, to) >= 3
     }
 
     /// The best likeness within a pixel of `start`.
@@ -120,7 +162,9 @@ impl<'a> GlyphFinder<'a> {
         }
         for step in [Offset { x: 0, y: 1 }, Offset { x: 1, y: 0 }] {
             let centre = best.0;
-            best = [likeness(centre - step), likeness(centre + step)].into_iter().fold(best, |a, b| if b.1 > a.1 { b } else { a });
+            best = [likeness(centre - step), likeness(centre + step)]
+                .into_iter()
+                .fold(best, |a, b| if b.1 > a.1 { b } else { a });
         }
         best
     }
@@ -144,7 +188,8 @@ impl<'a> GlyphFinder<'a> {
                 self.settle(order, &recent, None, good, spots);
             }
             let node = self.matcher.pieces[index].node;
-            let hopeless = failures.len() >= FAILED_SEARCHES || failures.ends_with(&[node; FAILED_SEARCHES_PER_NODE]);
+            let hopeless =
+                failures.len() >= FAILED_SEARCHES || failures.ends_with(&[node; FAILED_SEARCHES_PER_NODE]);
             if spots[index].state == State::Lost && template.width >= NARROWEST_SOUGHT && !hopeless {
                 match self.search(order, recent[0]) {
                     Some(shift) => self.settle(order, &[shift], None, GOOD_ENOUGH_TO_SEARCH, spots),
@@ -162,22 +207,36 @@ impl<'a> GlyphFinder<'a> {
         let column = |x: i32| PixelRect { left: x - 1, right: x + 2, ..point.grown(FAR) };
         let band = PixelRect { left: 0, right: i32::MAX, ..point.grown(BAND) };
         let least = GOOD_ENOUGH_TO_SEARCH;
-        [&[point.grown(NEAR)][..], &[band, column(expected.x), column(at.x)]].into_iter().find_map(|windows| {
-            let places = windows.iter().flat_map(|&window| template.search(&self.matcher.mockup, window, least));
-            let rated = places.filter(|&(place, _)| self.claims.is_free(&glyph, place)).filter_map(|(place, score)| {
-                let distance = (place.x - expected.x).abs().max((place.y - expected.y).abs());
-                let support = self.support(order, place - at);
-                let believable = distance <= NEAR || support > 0 || template.width >= WIDE_ENOUGH_ALONE;
-                believable.then_some((place, score + 0.05 * support as f32 - 0.02 * (1.0 + distance as f32).ln()))
-            });
-            rated.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place - at)
-        })
+        [&[point.grown(NEAR)][..], &[band, column(expected.x), column(at.x)]].into_iter().find_map(
+            |windows| {
+                let places =
+                    windows.iter().flat_map(|&window| template.search(&self.matcher.mockup, window, least));
+                let rated = places.filter(|&(place, _)| self.claims.is_free(&glyph, place)).filter_map(
+                    |(place, score)| {
+                        let distance = (place.x - expected.x).abs().max((place.y - expected.y).abs());
+                        let support = self.support(order, place - at);
+                        let believable =
+                            (distance <= NEAR || support > 0 || template.width >= WIDE_ENOUGH_ALONE)
+                                && self.may_jump(order, shift, place - at);
+                        believable.then_some((
+                            place,
+                            score + 0.05 * support as f32 - 0.02 * (1.0 + distance as f32).ln(),
+                        ))
+                    },
+                );
+                rated.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place - at)
+            },
+        )
     }
 
     /// How many of the next few glyphs are found by the same shift.
     fn support(&self, order: usize, shift: Offset) -> usize {
         let next = self.glyphs[order + 1..].iter().take(4);
-        next.filter(|glyph| self.climb(glyph.template, glyph.at + shift).1 >= self.matcher.noise.good).count()
+        let is_there = |glyph: &&Glyph| match self.matcher.jitter {
+            0 => self.climb(glyph.template, glyph.at + shift).1 >= self.matcher.noise.good,
+            _ => self.close_by(glyph.template, glyph.at + shift).is_some(),
+        };
+        next.filter(is_there).count()
     }
 }
 

@@ -19,8 +19,8 @@ use glyphs::GlyphFinder;
 use layout::Layout;
 use piece::Piece;
 use plane::Plane;
-use std::collections::HashMap;
 use pose::{Pose, Redrawings};
+use std::collections::HashMap;
 
 /// The least likeness at which a piece counts as present. Different words score up to about 0.6.
 pub const FOUND: f32 = 0.7;
@@ -93,7 +93,8 @@ impl<'a> Matcher<'a> {
         let (page, mockup) = (Plane::of(&scene.page), Plane::of(&scene.mockup));
         let pieces = piece::collect(scene, &tree, &painters, &page);
         let noise = Noise { exact: false, good: GOOD_ENOUGH_TO_SEARCH };
-        let mut matcher = Self { scene, tree, painters, page, mockup, pieces, noise, tolerance: 0, jitter: 0 };
+        let mut matcher =
+            Self { scene, tree, painters, page, mockup, pieces, noise, tolerance: 0, jitter: 0 };
 
         let layout = Layout::of(&scene.snapshot);
         let mut spots = matcher.seek(&layout, &Redrawings::new(), &[]);
@@ -114,17 +115,21 @@ impl<'a> Matcher<'a> {
     }
 
     fn place(&self, layout: &Layout, redrawings: &Redrawings, hints: &[Spot], search: bool) -> Vec<Spot> {
-        let poses: Vec<Pose> = (0..self.pieces.len()).map(|index| self.pose(index, layout, redrawings)).collect();
+        let poses: Vec<Pose> =
+            (0..self.pieces.len()).map(|index| self.pose(index, layout, redrawings)).collect();
         let unplaced = |(pose, piece): (&Pose, &Piece)| match pose {
             &Pose::Faint { area } => Spot::lost(area),
             Pose::Hidden => Spot { state: State::Hidden, ..Spot::lost(PixelRect::default()) },
             _ => {
-                let rect = piece.word().map_or(layout.rect(piece.node), |word| PixelRect::snapped(layout.words[word]));
+                let rect = piece
+                    .word()
+                    .map_or(layout.rect(piece.node), |word| PixelRect::snapped(layout.words[word]));
                 Spot { state: State::Reshaped, ..Spot::lost(rect) }
             }
         };
         let mut spots: Vec<Spot> = poses.iter().zip(&self.pieces).map(unplaced).collect();
-        let (mut glyphs, edges) = (GlyphFinder::new(self, &poses), EdgeFinder { matcher: self, poses: &poses });
+        let (mut glyphs, edges) =
+            (GlyphFinder::new(self, &poses), EdgeFinder { matcher: self, poses: &poses });
         glyphs.follow(&mut spots, hints);
         if search {
             glyphs.seek(&mut spots);
@@ -147,7 +152,9 @@ impl<'a> Matcher<'a> {
         let mut shift = Offset::ZERO;
         let mut is_within = |(piece, spot): (&Piece, &Spot)| {
             shift = if spot.is_found() && piece.side().is_none() { spot.shift } else { shift };
-            let ends = |area: PixelRect| area.bottom + shift.y > self.scene.covered.bottom || area.left >= self.scene.covered.right;
+            let ends = |area: PixelRect| {
+                area.bottom + shift.y > self.scene.covered.bottom || area.left >= self.scene.covered.right
+            };
             spot.is_found() || !(ends(spot.area) || matches!(piece.shape, piece::Shape::PageEnd))
         };
         let within: Vec<bool> = self.pieces.iter().zip(&*spots).map(&mut is_within).collect();
@@ -157,25 +164,38 @@ impl<'a> Matcher<'a> {
     }
 
     fn measure_noise(&self, spots: &[Spot]) -> Noise {
-        let words = || self.pieces.iter().zip(spots).filter(|(piece, spot)| piece.word().is_some() && spot.is_found());
+        let words = || {
+            self.pieces.iter().zip(spots).filter(|(piece, spot)| piece.word().is_some() && spot.is_found())
+        };
         // Words that moved by a fraction of a pixel are redrawn, so even a screenshot keeps only some identical.
         let (page, mockup) = (&self.scene.page, &self.scene.mockup);
-        let same_ground = |piece: &Piece, spot: &Spot| page.get(piece.rect.left, piece.rect.top) == mockup.get(spot.area.left, spot.area.top);
+        let same_ground = |piece: &Piece, spot: &Spot| {
+            page.get(piece.rect.left, piece.rect.top) == mockup.get(spot.area.left, spot.area.top)
+        };
         // Each style counts once, so that one recoloured paragraph cannot outvote the rest.
         let mut styles: HashMap<u32, Vec<bool>> = HashMap::new();
-        for (piece, spot) in words().filter(|(piece, spot)| spot.shift.x == 0 && same_ground(piece, spot)) {
-            styles.entry(self.tree.snapshot.node(piece.node).style).or_default().push(self.is_identical(piece.rect, spot.area));
+        let undisturbed = || words().filter(|(piece, spot)| spot.shift.x == 0 && same_ground(piece, spot));
+        for (piece, spot) in undisturbed() {
+            styles
+                .entry(self.tree.snapshot.node(piece.node).style)
+                .or_default()
+                .push(self.is_identical(piece.rect, spot.area));
         }
         let is_identical = |words: Vec<bool>| share(words).is_some_and(|share| share > 0.8);
-        let exact = share(styles.into_values().map(is_identical)).is_some_and(|share| share > 0.4);
+        // Two rasterisers can agree on some fonts, but then not on most of the words.
+        let exact = share(styles.into_values().map(is_identical)).is_some_and(|share| share > 0.4)
+            && median(undisturbed().map(|(_, spot)| spot.score)).is_some_and(|score| score > 0.975);
         let typical = median(words().map(|(_, spot)| spot.score)).unwrap_or(1.0);
         Noise { exact, good: (1.0 - 0.09 - 1.5 * (1.0 - typical)).clamp(FOUND + 0.05, 0.87) }
     }
 
     pub fn is_identical(&self, on_page: PixelRect, in_mockup: PixelRect) -> bool {
         let (page, mockup) = (&self.scene.page, &self.scene.mockup);
-        let same_row = |(y, other): (i32, i32)| page.row(y)[on_page.span()] == mockup.row(other)[in_mockup.span()];
-        page.bounds().encloses(on_page) && mockup.bounds().encloses(in_mockup) && on_page.rows().zip(in_mockup.rows()).all(same_row)
+        let same_row =
+            |(y, other): (i32, i32)| page.row(y)[on_page.span()] == mockup.row(other)[in_mockup.span()];
+        page.bounds().encloses(on_page)
+            && mockup.bounds().encloses(in_mockup)
+            && on_page.rows().zip(in_mockup.rows()).all(same_row)
     }
 
     /// The share of the page's words and marks that the mockup has too.

@@ -12,7 +12,7 @@ use crate::raster::{Picture, PixelRect};
 
 /// More of a picture than this makes it no easier to recognise.
 const LARGEST_MARK: (i32, i32) = (192, 96);
-/// An empty element up to this size may be an icon.
+/// An empty element up to this tall may be an icon.
 const LARGEST_ICON: i32 = 160;
 const SMALLEST_WORD: i32 = 9;
 const SHORTEST_EDGE: i32 = 6;
@@ -28,9 +28,14 @@ pub struct Piece {
 
 pub enum Shape {
     /// It has no template if it differs from its ground in hue alone.
-    Word { index: usize, template: Option<Template> },
+    Word {
+        index: usize,
+        template: Option<Template>,
+    },
     /// The inside of a picture, an icon or a form control.
-    Mark { template: Template },
+    Mark {
+        template: Template,
+    },
     Edge(Edge),
     /// The bottom of the page, which shows in the mockup's height.
     PageEnd,
@@ -61,7 +66,11 @@ pub fn collect(scene: &Scene, tree: &Tree, painters: &Painters, plane: &Plane) -
     let mut open: Vec<NodeId> = Vec::new();
     let close_until = |open: &mut Vec<NodeId>, inner: NodeId, pieces: &mut Vec<Piece>| {
         while let Some(node) = open.pop_if(|node| !tree.contains(*node, inner)) {
-            pieces.extend([Side::Right, Side::Bottom].into_iter().filter_map(|side| edge(&scene.page, tree, node, side)));
+            pieces.extend(
+                [Side::Right, Side::Bottom]
+                    .into_iter()
+                    .filter_map(|side| edge(&scene.page, tree, node, side)),
+            );
         }
     };
     let mut words = snapshot.words.iter().enumerate().peekable();
@@ -69,7 +78,9 @@ pub fn collect(scene: &Scene, tree: &Tree, painters: &Painters, plane: &Plane) -
         close_until(&mut open, node, &mut pieces);
         if tree.is_shown(node) {
             open.push(node);
-            pieces.extend([Side::Top, Side::Left].into_iter().filter_map(|side| edge(&scene.page, tree, node, side)));
+            pieces.extend(
+                [Side::Top, Side::Left].into_iter().filter_map(|side| edge(&scene.page, tree, node, side)),
+            );
             pieces.extend((!tree.has_words(node)).then(|| mark(&scene.page, plane, tree, node)).flatten());
         }
         while let Some((index, word)) = words.next_if(|(_, word)| word.after <= node) {
@@ -77,7 +88,11 @@ pub fn collect(scene: &Scene, tree: &Tree, painters: &Painters, plane: &Plane) -
             let rect = inked(&scene.page, PixelRect::snapped(word.rect));
             let template = Template::cut(plane, rect);
             let is_worth_seeking = template.is_some() || rect.width().min(rect.height()) >= SMALLEST_WORD;
-            pieces.extend(is_worth_seeking.then_some(Piece { node: word.node, rect, shape: Shape::Word { index, template } }));
+            pieces.extend(is_worth_seeking.then_some(Piece {
+                node: word.node,
+                rect,
+                shape: Shape::Word { index, template },
+            }));
         }
     }
     close_until(&mut open, NodeId::MAX, &mut pieces);
@@ -91,7 +106,11 @@ pub fn collect(scene: &Scene, tree: &Tree, painters: &Painters, plane: &Plane) -
     });
     // A page that fits its viewport takes the viewport's height, which says nothing about its content.
     if scene.scope.is_none() && snapshot.page.height > snapshot.viewport.height {
-        pieces.push(Piece { node: 0, rect: Side::Bottom.strip(scene.page.bounds(), 0), shape: Shape::PageEnd });
+        pieces.push(Piece {
+            node: 0,
+            rect: Side::Bottom.strip(scene.page.bounds(), 0),
+            shape: Shape::PageEnd,
+        });
     }
     pieces
 }
@@ -99,18 +118,22 @@ pub fn collect(scene: &Scene, tree: &Tree, painters: &Painters, plane: &Plane) -
 fn edge(page: &Picture, tree: &Tree, node: NodeId, side: Side) -> Option<Piece> {
     let (style, rect) = (tree.snapshot.style(node), tree.rect(node));
     let bordered = style.border_widths[side as usize] > 0.0 && style.border_colors[side as usize][3] > 0;
-    let painted = bordered || tree.is_filled(node) || style.has_shadow || tree.snapshot.node(node).content == Content::Control;
+    let painted = bordered
+        || tree.is_filled(node)
+        || style.has_shadow
+        || tree.snapshot.node(node).content == Content::Control;
     let inset = style.radius as i32 + 1;
     let strip = side.strip(rect, inset);
     let shown = tree.visible_rect(node).contains(strip.centre().x, strip.centre().y);
-    let edge = (painted && shown && side.axis().other().extent(rect) >= SHORTEST_EDGE).then(|| Edge::read(page, rect, side, inset))??;
+    let edge = (painted && shown && side.axis().other().extent(rect) >= SHORTEST_EDGE)
+        .then(|| Edge::read(page, rect, side, inset))??;
     Some(Piece { node, rect: strip, shape: Shape::Edge(edge) })
 }
 
 fn mark(page: &Picture, plane: &Plane, tree: &Tree, node: NodeId) -> Option<Piece> {
     let (style, rect) = (tree.snapshot.style(node), tree.visible_rect(node).intersection(page.bounds()));
     let is_leaf = tree.children(node).next().is_none();
-    let is_small = rect.width().max(rect.height()) <= LARGEST_ICON;
+    let is_small = rect.height() <= LARGEST_ICON;
     let has_inside = match tree.snapshot.node(node).content {
         Content::Picture | Content::Control => true,
         _ => is_leaf && (is_small || style.has_background_image),
@@ -129,7 +152,9 @@ pub fn mark_area(picture: &Picture, inside: PixelRect, content: Content) -> Pixe
     let ink = if inside.area() > i64::from(16 * width * height) { inside } else { inked(picture, inside) };
     let centre = ink.centre();
     match content {
-        Content::Control => inked(picture, ink.intersection(PixelRect::new(ink.left, ink.top, width / 2, height))),
+        Content::Control => {
+            inked(picture, ink.intersection(PixelRect::new(ink.left, ink.top, width / 2, height)))
+        }
         _ => ink.intersection(PixelRect::new(centre.x - width / 2, centre.y - height / 2, width, height)),
     }
 }
@@ -140,7 +165,8 @@ pub fn inked(picture: &Picture, area: PixelRect) -> PixelRect {
     if area.is_empty() {
         return PixelRect::default();
     }
-    let mut corners = [(area.left, area.top), (area.right - 1, area.top), (area.left, area.bottom - 1)].map(|(x, y)| picture.row(y)[x as usize]);
+    let mut corners = [(area.left, area.top), (area.right - 1, area.top), (area.left, area.bottom - 1)]
+        .map(|(x, y)| picture.row(y)[x as usize]);
     corners.sort_unstable_by_key(|&pixel| luma(pixel));
     let is_ink = |pixel: &Rgba| (0..3).any(|channel| pixel[channel].abs_diff(corners[1][channel]) >= INK);
     let rows = area.rows().filter_map(|y| {

@@ -57,7 +57,8 @@ impl Plane {
     pub fn range(&self, area: PixelRect) -> Option<(u8, u8)> {
         let area = area.intersection(self.bounds);
         let values = area.rows().flat_map(|y| &self.from(area.left, y)[..area.width() as usize]);
-        (!area.is_empty()).then(|| values.fold((255, 0), |(low, high), &value| (value.min(low), value.max(high))))
+        (!area.is_empty())
+            .then(|| values.fold((255, 0), |(low, high), &value| (value.min(low), value.max(high))))
     }
 }
 

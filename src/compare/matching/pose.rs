@@ -1,10 +1,10 @@
 //! How each piece stands under a layout: where it is, and whether it still looks as it was captured.
 
+use super::Matcher;
 use super::layout::Layout;
 use super::piece::{Piece, Shape, inked, mark_area};
 use super::plane::Plane;
 use super::template::Template;
-use super::Matcher;
 use crate::protocol::{Content, CssRect, Sprite};
 use crate::raster::{Filter, Offset, Picture, PixelRect, resize};
 use std::collections::HashMap;
@@ -27,12 +27,19 @@ pub struct Redrawn {
 pub type Redrawings = HashMap<usize, Redrawn>;
 
 pub enum Pose<'a> {
-    Glyph { at: Offset, template: &'a Template },
-    Edge { strip: PixelRect },
+    Glyph {
+        at: Offset,
+        template: &'a Template,
+    },
+    Edge {
+        strip: PixelRect,
+    },
     /// It changed size and was not redrawn, so there is nothing to look for.
     Reshaped,
     /// Too faint to recognise until it is redrawn.
-    Faint { area: PixelRect },
+    Faint {
+        area: PixelRect,
+    },
     Hidden,
 }
 
@@ -52,7 +59,8 @@ impl Matcher<'_> {
     pub(super) fn moves_by_a_fraction(&self, index: usize, layout: &Layout) -> bool {
         let (before, after) = self.boxes(&self.pieces[index], layout);
         let across = after.x - before.x;
-        self.pieces[index].side().is_none() && ((across - across.round()).abs() > 0.05 || resized(before, after))
+        self.pieces[index].side().is_none()
+            && ((across - across.round()).abs() > 0.05 || resized(before, after))
     }
 
     pub(super) fn pose<'a>(&'a self, index: usize, layout: &Layout, redrawings: &'a Redrawings) -> Pose<'a> {
@@ -61,18 +69,30 @@ impl Matcher<'_> {
         let (from, to) = (PixelRect::snapped(before), PixelRect::snapped(after));
         let across = (after.x - before.x).round() as i32;
         let glyph = |template, x, y| Pose::Glyph { at: piece.rect.origin() + Offset { x, y }, template };
-        if let Some(redrawn) = redrawings.get(&index).filter(|redrawn| (redrawn.width - to.width()).abs() <= 1 && !to.is_empty()) {
+        if let Some(redrawn) =
+            redrawings.get(&index).filter(|redrawn| (redrawn.width - to.width()).abs() <= 1 && !to.is_empty())
+        {
             return Pose::Glyph { at: to.origin() + redrawn.inside, template: &redrawn.template };
         }
         match &piece.shape {
-            Shape::PageEnd => Pose::Edge { strip: PixelRect { top: layout.height as i32 - 1, bottom: layout.height as i32, ..piece.rect } },
+            Shape::PageEnd => Pose::Edge {
+                strip: PixelRect {
+                    top: layout.height as i32 - 1,
+                    bottom: layout.height as i32,
+                    ..piece.rect
+                },
+            },
             _ if to.is_empty() => Pose::Hidden,
             Shape::Edge(edge) => Pose::Edge { strip: edge.side.strip(to, edge.inset) },
             Shape::Word { .. } if resized(before, after) => Pose::Reshaped,
-            Shape::Word { template: None, .. } => Pose::Faint { area: piece.rect.moved(to.origin() - from.origin()) },
+            Shape::Word { template: None, .. } => {
+                Pose::Faint { area: piece.rect.moved(to.origin() - from.origin()) }
+            }
             Shape::Word { template: Some(template), .. } => glyph(template, across, to.top - from.top),
             Shape::Mark { template } if !resized(before, after) => glyph(template, across, to.top - from.top),
-            Shape::Mark { .. } if self.tree.snapshot.node(piece.node).content == Content::Picture => Pose::Reshaped,
+            Shape::Mark { .. } if self.tree.snapshot.node(piece.node).content == Content::Picture => {
+                Pose::Reshaped
+            }
             Shape::Mark { template } => glyph(template, across, to.centre().y - from.centre().y),
         }
     }
@@ -94,12 +114,21 @@ impl Matcher<'_> {
         let is_dark = ink.abs_diff(darkest) < ink.abs_diff(brightest) || ink < darkest;
         let shade = |coverage: u8| if is_dark { 255 - coverage } else { coverage };
         let pixels = sprite.coverage.iter().flat_map(|&coverage| [shade(coverage); 4]).collect();
-        let word = Picture::from_rgba(sprite.width, (sprite.coverage.len() as u32).checked_div(sprite.width)?, pixels)?;
-        let mut padded = Picture::filled(word.width() + 2 * MARGIN, word.height() + 2 * MARGIN, [shade(0); 4]);
+        let word = Picture::from_rgba(
+            sprite.width,
+            (sprite.coverage.len() as u32).checked_div(sprite.width)?,
+            pixels,
+        )?;
+        let mut padded =
+            Picture::filled(word.width() + 2 * MARGIN, word.height() + 2 * MARGIN, [shade(0); 4]);
         padded.paste(&word, MARGIN, MARGIN);
         let margin = Offset { x: MARGIN, y: MARGIN };
         let area = inked(&word, word.bounds());
-        Some(Redrawn { template: Template::cut(&Plane::of(&padded), area.moved(margin))?, inside: area.origin(), width: word.width() })
+        Some(Redrawn {
+            template: Template::cut(&Plane::of(&padded), area.moved(margin))?,
+            inside: area.origin(),
+            width: word.width(),
+        })
     }
 
     fn scaled_picture(&self, piece: &Piece, layout: &Layout) -> Option<Redrawn> {
@@ -113,6 +142,10 @@ impl Matcher<'_> {
         let scaled = resize(&self.scene.page.crop(from), to.width(), to.height(), Filter::Bilinear);
         let area = mark_area(&scaled, scaled.bounds().grown(-MARGIN), Content::Picture);
         let patch = scaled.crop(area.grown(MARGIN));
-        Some(Redrawn { template: Template::cut(&Plane::of(&patch), patch.bounds().grown(-MARGIN))?, inside: area.origin(), width: to.width() })
+        Some(Redrawn {
+            template: Template::cut(&Plane::of(&patch), patch.bounds().grown(-MARGIN))?,
+            inside: area.origin(),
+            width: to.width(),
+        })
     }
 }

@@ -41,7 +41,9 @@ impl Template {
             // In eighths, so that rounding leaves a row's sum near zero.
             let mean = ((sum * 8 + width / 2) / width) as i16;
             for chunk in row.chunks(LANES) {
-                let values = i16x8::from(std::array::from_fn(|lane| chunk.get(lane).map_or(0, |&value| i16::from(value) * 8 - mean)));
+                let values = i16x8::from(std::array::from_fn(|lane| {
+                    chunk.get(lane).map_or(0, |&value| i16::from(value) * 8 - mean)
+                }));
                 energy += values.dot(values).reduce_add() as f32;
                 rows.push(values);
             }
@@ -55,7 +57,14 @@ impl Template {
         }
         let tail = i16x8::from(std::array::from_fn(|lane| -i16::from(lane <= (width - 1) % LANES)));
         let textured = energy / 64.0 >= FLAT_VARIANCE * area.area() as f32;
-        textured.then(|| Self { width: area.width(), height: area.height(), rows, tail, norm: energy.sqrt(), probes })
+        textured.then(|| Self {
+            width: area.width(),
+            height: area.height(),
+            rows,
+            tail,
+            norm: energy.sqrt(),
+            probes,
+        })
     }
 
     pub fn area_at(&self, at: Offset) -> PixelRect {
@@ -97,7 +106,12 @@ impl Template {
     /// Every position in `window` that correlates by at least `least`.
     pub fn search(&self, plane: &Plane, window: PixelRect, least: f32) -> Vec<(Offset, f32)> {
         let bounds = plane.bounds();
-        let window = window.intersection(PixelRect::new(0, 0, bounds.right - self.width + 1, bounds.bottom - self.height + 1));
+        let window = window.intersection(PixelRect::new(
+            0,
+            0,
+            bounds.right - self.width + 1,
+            bounds.bottom - self.height + 1,
+        ));
         let probes = self.probes.map(|(at, step)| (at.y as usize * plane.stride() + at.x as usize, step));
         let mut found = Vec::new();
         for y in window.rows() {

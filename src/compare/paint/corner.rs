@@ -10,7 +10,12 @@ use crate::protocol::{Content, NodeId};
 use crate::raster::{Picture, PixelRect};
 use std::collections::BTreeMap;
 
-const CORNERS: [(Side, Side); 4] = [(Side::Top, Side::Left), (Side::Top, Side::Right), (Side::Bottom, Side::Right), (Side::Bottom, Side::Left)];
+const CORNERS: [(Side, Side); 4] = [
+    (Side::Top, Side::Left),
+    (Side::Top, Side::Right),
+    (Side::Bottom, Side::Right),
+    (Side::Bottom, Side::Left),
+];
 /// A quarter circle of radius r leaves r²(1 - π/4) of its square outside.
 const CUT_SHARE: f32 = 1.0 - std::f32::consts::FRAC_PI_4;
 /// Beyond this a corner is half of a pill, whatever its radius.
@@ -38,27 +43,47 @@ fn read(matcher: &Matcher, placement: &Placement, node: NodeId, found: [bool; 4]
     let is_picture = matcher.tree.snapshot.node(node).content == Content::Picture;
     let least_contrast = if is_picture && !matcher.noise.exact { PICTURE_CONTRAST } else { LEAST_CONTRAST };
     let radius = |picture, rect, corner| radius(picture, rect, corner, least_contrast);
-    let corners = CORNERS.into_iter().filter(|&(first, second)| found[first as usize] && found[second as usize]);
-    let radii = corners.filter_map(|corner| radius(&scene.page, rect, corner).zip(radius(&scene.mockup, target, corner)));
+    let corners =
+        CORNERS.into_iter().filter(|&(first, second)| found[first as usize] && found[second as usize]);
+    let radii = corners
+        .filter_map(|corner| radius(&scene.page, rect, corner).zip(radius(&scene.mockup, target, corner)));
     let radii: Vec<(f32, f32)> = radii.collect();
     let error = if matcher.noise.exact { EXACT_ERROR } else { RESAMPLED_ERROR };
     let changed: Vec<_> = radii.iter().filter(|(own, theirs)| (theirs - own).abs() > error).collect();
-    let agree = changed.iter().all(|(own, theirs)| theirs > own) || changed.iter().all(|(own, theirs)| theirs < own);
+    let agree =
+        changed.iter().all(|(own, theirs)| theirs > own) || changed.iter().all(|(own, theirs)| theirs < own);
     let actual = matcher.tree.snapshot.style(node).radius;
     // A corner that the element does not round is rounded by a child or a clip, which is judged by itself.
-    let is_own = (median(changed.iter().map(|pair| pair.0))? - actual.min(largest)).abs() <= 2.0 + 0.25 * actual.min(largest);
+    let is_own = (median(changed.iter().map(|pair| pair.0))? - actual.min(largest)).abs()
+        <= 2.0 + 0.25 * actual.min(largest);
     let expected = (actual.min(largest) + median(changed.iter().map(|(own, theirs)| theirs - own))?).max(0.0);
-    let reading = Reading::Length { actual, expected: if expected > largest - error { expected.max(largest) } else { expected }, error };
-    (changed.len() >= if matcher.noise.exact { 2 } else { 3 } && agree && is_own).then(|| Blemish { node, property: "border-radius".into(), reading })
+    let reading = Reading::Length {
+        actual,
+        expected: if expected > largest - error { expected.max(largest) } else { expected },
+        error,
+    };
+    (changed.len() >= if matcher.noise.exact { 2 } else { 3 } && agree && is_own).then(|| Blemish {
+        node,
+        property: "border-radius".into(),
+        reading,
+    })
 }
 
-fn radius(picture: &Picture, rect: PixelRect, (first, second): (Side, Side), least_contrast: f32) -> Option<f32> {
+fn radius(
+    picture: &Picture,
+    rect: PixelRect,
+    (first, second): (Side, Side),
+    least_contrast: f32,
+) -> Option<f32> {
     let corner = first.strip(rect, 0).intersection(second.strip(rect, 0)).origin();
     let half = (rect.width().min(rect.height()) / 2).min(LARGEST);
-    let at = |along: i32, across: i32| Tone::at(picture, corner + second.inward(along) + first.inward(across)).map(Tone::luma);
+    let at = |along: i32, across: i32| {
+        Tone::at(picture, corner + second.inward(along) + first.inward(across)).map(Tone::luma)
+    };
     // Beyond the curve, the first side shows how far the box's outline departs from what is outside.
     let outside = at(half, -2)?;
-    let step = [at(half, 0)?, at(half, 1)?].map(|luma| (luma - outside).abs()).into_iter().fold(0.0, f32::max);
+    let step =
+        [at(half, 0)?, at(half, 1)?].map(|luma| (luma - outside).abs()).into_iter().fold(0.0, f32::max);
     if step < least_contrast {
         return None;
     }
@@ -76,7 +101,10 @@ fn radius(picture: &Picture, rect: PixelRect, (first, second): (Side, Side), lea
             let inset = inset(&|depth| line(along, depth))? - straight;
             (inset < along as f32 + 0.5).then_some(inset.max(0.0))
         });
-        Some(insets.fold((0.0, 0.0), |(area, _), inset| (area + if inset < 0.15 { 0.0 } else { inset }, inset)))
+        Some(
+            insets
+                .fold((0.0, 0.0), |(area, _), inset| (area + if inset < 0.15 { 0.0 } else { inset }, inset)),
+        )
     };
     let ((one, depth), (other, _)) = (cut(&at)?, cut(&|along, across| at(across, along))?);
     Some(((one + other + depth * depth) / CUT_SHARE).sqrt())

@@ -28,7 +28,8 @@ fn gain(ink: &Ink) -> f32 {
 /// The usual gain for strokes of unit thinness. Each style counts once, so that one recoloured
 /// paragraph cannot pass for the rasteriser.
 fn rate<'a>(snapshot: &Snapshot, inks: impl Iterator<Item = &'a Ink>) -> Option<f32> {
-    let by_style: BTreeMap<u32, f32> = inks.map(|ink| (snapshot.node(ink.node).style, gain(ink) / ink.thinness)).collect();
+    let by_style: BTreeMap<u32, f32> =
+        inks.map(|ink| (snapshot.node(ink.node).style, gain(ink) / ink.thinness)).collect();
     median(by_style.into_values())
 }
 
@@ -51,13 +52,18 @@ impl<'a> Gains<'a> {
         let hue = (delta - ink.contrast * along).peak();
         let (floor, hue_floor) = match self.matcher.noise.exact {
             true => (EXACT_LEVELS, EXACT_LEVELS + 0.05 * strength),
-            false => (5.0 + (20.0 + 0.35 * strength) / ink.mass.sqrt(), 17.0 + 150.0 / ink.mass.sqrt() + 0.3 * ink.contrast.chroma()),
+            false => (
+                5.0 + (20.0 + 0.35 * strength) / ink.mass.sqrt(),
+                17.0 + 150.0 / ink.mass.sqrt() + 0.3 * ink.contrast.chroma(),
+            ),
         };
         let error = floor + doubt * strength;
         let brightness = if self.matcher.noise.exact { along * strength } else { delta.luma() };
-        let style = self.matcher.tree.snapshot.style(ink.node);
-        crate::compare::trace!("ink {} {} fs{} w{} {} mass {:.0} thin {:.2} gain {:.3} exp {:.3} doubt {:.3} c {:.0} b {:.1}/{:.1} hue {:.1}/{:.1}", ink.node, self.matcher.tree.snapshot.node(ink.node).tag, style.font_size, style.font_weight, ink.color.hex(), ink.mass, ink.thinness, gain(ink), expected, doubt, ink.contrast.luma(), brightness, error, hue, hue_floor);
-        (brightness.abs() > error || hue > hue_floor).then_some(Reading::Color { seen: ink.color, delta, error: error + 0.15 * delta.peak() })
+        (brightness.abs() > error || hue > hue_floor).then_some(Reading::Color {
+            seen: ink.color,
+            delta,
+            error: error + 0.15 * delta.peak(),
+        })
     }
 
     /// The gain that this ink should show, and by how much that may be off.
@@ -68,19 +74,28 @@ impl<'a> Gains<'a> {
         let snapshot = self.matcher.tree.snapshot;
         let style = snapshot.style(ink.node);
         let is_word = |ink: &Ink| self.matcher.tree.has_words(ink.node);
-        let usable = self.inks.iter().filter(|other| other.node != ink.node && other.contrast.luma().abs() > 30.0 && is_word(other));
+        let usable = self
+            .inks
+            .iter()
+            .filter(|other| other.node != ink.node && other.contrast.luma().abs() > 30.0 && is_word(other));
         let same_polarity = usable.clone().filter(|other| other.contrast.luma() * ink.contrast.luma() > 0.0);
         let same_font = |other: &&Ink| {
             let theirs = snapshot.style(other.node);
-            (theirs.font_size, theirs.font_weight, &theirs.font_family) == (style.font_size, style.font_weight, &style.font_family)
+            (theirs.font_size, theirs.font_weight, &theirs.font_family)
+                == (style.font_size, style.font_weight, &style.font_family)
         };
         let general = rate(snapshot, same_polarity.clone()).or_else(|| rate(snapshot, usable));
         let general = general.unwrap_or(0.0).clamp(LEAST_RATE, GREATEST_RATE) * ink.thinness;
         let kin: Vec<f32> = same_polarity.filter(same_font).map(gain).collect();
-        let loose = 0.068 + 0.25 * general.abs() + if is_word(ink) { 0.0 } else { 0.14 };
+        let loose = 0.072 + 0.25 * general.abs() + if is_word(ink) { 0.0 } else { 0.14 };
         // Some fonts' weight depends on where within a pixel each word falls.
-        let scatter = |usual: f32| quantile(&mut kin.iter().map(|gain| (gain - usual).abs()).collect::<Vec<_>>(), 0.9).filter(|_| kin.len() >= 12);
-        match median(kin.iter().copied()).filter(|usual| kin.len() >= 3 && is_word(ink) && (usual - general).abs() < loose) {
+        let scatter = |usual: f32| {
+            quantile(&mut kin.iter().map(|gain| (gain - usual).abs()).collect::<Vec<_>>(), 0.9)
+                .filter(|_| kin.len() >= 12)
+        };
+        match median(kin.iter().copied())
+            .filter(|usual| kin.len() >= 3 && is_word(ink) && (usual - general).abs() < loose)
+        {
             Some(usual) => (usual, scatter(usual).unwrap_or(0.0).max(0.035 + 0.15 * usual.abs())),
             None => (general, loose + median(kin.iter().copied()).and_then(scatter).unwrap_or(0.0)),
         }

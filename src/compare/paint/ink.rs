@@ -8,7 +8,7 @@ use super::{Blemish, Reading};
 use crate::compare::matching::piece::Piece;
 use crate::compare::matching::{Matcher, Spot};
 use crate::compare::placement::Placement;
-use crate::compare::statistics::share;
+use crate::compare::statistics::{quantile, share};
 use crate::protocol::{Content, NodeId};
 use crate::raster::{Offset, Picture, PixelRect};
 use std::collections::BTreeMap;
@@ -20,7 +20,8 @@ const THINNEST: f32 = 2.2;
 /// The first words of a paragraph are enough to weigh it by.
 const MOST_WORDS: usize = 24;
 /// The share of a row that an underline inks; descenders interrupt it.
-const LINE_COVERAGE: f32 = 0.78;
+const LINE_COVERAGE: f32 = 0.87;
+const LINE_STRENGTH: f32 = 0.3;
 /// An underline is more than this share of even bold text's ink.
 const UNDERLINE_MASS: f32 = 0.1;
 
@@ -43,7 +44,8 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let mut by_node: BTreeMap<NodeId, Vec<(&Piece, &Spot)>> = BTreeMap::new();
     for (piece, spot) in placement.as_captured(matcher) {
         let node = matcher.tree.snapshot.node(piece.node);
-        let is_ink = (node.content != Content::Picture || node.tag == "svg") && (piece.word().is_some() || !matcher.tree.snapshot.style(piece.node).has_background_image);
+        let is_ink = (node.content != Content::Picture || node.tag == "svg")
+            && (piece.word().is_some() || !matcher.tree.snapshot.style(piece.node).has_background_image);
         if is_ink && spot.score >= matcher.noise.good - 0.05 {
             let pieces = by_node.entry(piece.node).or_default();
             pieces.extend((pieces.len() < MOST_WORDS).then_some((piece, spot)));
@@ -57,7 +59,8 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let inks: Vec<Ink> = by_node.iter().filter_map(|(&node, pieces)| weigh(matcher, node, pieces)).collect();
     let gains = Gains::learn(matcher, &inks);
     let blemish = |ink: &Ink| {
-        let underlined = underline(matcher, &by_node[&ink.node], gains.excess(ink)).map(|reading| ("text-decoration-line", reading));
+        let underlined = underline(matcher, &by_node[&ink.node], gains.excess(ink))
+            .map(|reading| ("text-decoration-line", reading));
         let (property, reading) = underlined.or_else(|| Some(("color", gains.recolouring(ink)?)))?;
         Some(Blemish { node: ink.node, property: property.into(), reading })
     };
@@ -71,6 +74,20 @@ fn extent(matcher: &Matcher, piece: &Piece) -> PixelRect {
     PixelRect { bottom: line.map_or(area.bottom, |line| line.bottom.max(area.bottom)), ..area }
 }
 
+/// Rasterisers draw underlines at different weights, so one that both pictures have is left out.
+fn above_underline(matcher: &Matcher, word: PixelRect, shift: Offset) -> PixelRect {
+    let rows = [
+        line(&matcher.scene.page, word),
+        line(&matcher.scene.mockup, word.moved(shift)).map(|(y, strength)| (y - shift.y, strength)),
+    ];
+    match rows {
+        [Some(own), Some(theirs)] if own.1.min(theirs.1) > LINE_STRENGTH => {
+            PixelRect { bottom: own.0.min(theirs.0) - 1, ..word }
+        }
+        _ => word,
+    }
+}
+
 fn weigh(matcher: &Matcher, node: NodeId, pieces: &[(&Piece, &Spot)]) -> Option<Ink> {
     let (page, mockup) = (&matcher.scene.page, &matcher.scene.mockup);
     let authored = matcher.tree.snapshot.style(node).color;
@@ -78,7 +95,8 @@ fn weigh(matcher: &Matcher, node: NodeId, pieces: &[(&Piece, &Spot)]) -> Option<
     let mut ink = Ink { node, ..Ink::default() };
     let mut perimeter = 0.0;
     for (piece, spot) in pieces {
-        let (area, shift) = (extent(matcher, piece), spot.area.origin() - piece.rect.origin());
+        let shift = spot.area.origin() - piece.rect.origin();
+        let area = above_underline(matcher, extent(matcher, piece), shift);
         let target = area.moved(shift);
         if !page.bounds().encloses(area) || !mockup.bounds().encloses(target) {
             continue;
@@ -86,28 +104,44 @@ fn weigh(matcher: &Matcher, node: NodeId, pieces: &[(&Piece, &Spot)]) -> Option<
         let ground = surroundings(page, area)?;
         // A control's placeholder, a generated icon and text in a faded box are not in the authored colour.
         let is_authored = piece.word().is_some() && matcher.tree.opacity(node) == 1.0;
-        let contrast = if is_authored { (Tone::from(authored) - ground) * alpha } else { strongest(page, area, ground) };
+        let contrast =
+            if is_authored { (Tone::from(authored) - ground) * alpha } else { strongest(page, area, ground) };
         if contrast.peak() < LEAST_CONTRAST {
             continue;
         }
         let (own, pixels) = (sum(page, area), area.area() as f32);
         let mass = (own - ground * pixels).in_units_of(contrast);
-        let changes = outline(area).filter_map(|point| Some(Tone::at(mockup, point + shift)? - Tone::at(page, point)?));
+        let changes =
+            outline(area).filter_map(|point| Some(Tone::at(mockup, point + shift)? - Tone::at(page, point)?));
         let new_ground = Tone::median(changes).filter(|change| change.peak() > 3.5).unwrap_or_default();
         ink.delta = ink.delta + sum(mockup, target) - own - new_ground * (pixels - mass);
         ink.contrast = ink.contrast + contrast * mass;
         ink.color = ink.color + (ground + contrast) * mass;
         ink.mass += mass;
-        let steps = area.rows().flat_map(|y| page.row(y)[area.span()].windows(2).map(|pair| Tone::from(pair[1]) - Tone::from(pair[0])));
+        let steps = area.rows().flat_map(|y| {
+            page.row(y)[area.span()].windows(2).map(|pair| Tone::from(pair[1]) - Tone::from(pair[0]))
+        });
         perimeter += steps.map(|step| step.in_units_of(contrast).abs()).sum::<f32>();
     }
     let per_pixel = (ink.mass >= 4.0 && perimeter < THINNEST * ink.mass).then(|| 1.0 / ink.mass)?;
-    Some(Ink { color: ink.color * per_pixel, contrast: ink.contrast * per_pixel, delta: ink.delta * per_pixel, thinness: perimeter * per_pixel, ..ink })
+    Some(Ink {
+        color: ink.color * per_pixel,
+        contrast: ink.contrast * per_pixel,
+        delta: ink.delta * per_pixel,
+        thinness: perimeter * per_pixel,
+        ..ink
+    })
 }
 
 fn sum(picture: &Picture, area: PixelRect) -> Tone {
     let pixels = area.rows().flat_map(|y| &picture.row(y)[area.span()]);
-    Tone(pixels.fold([0_u32; 3], |sum, pixel| std::array::from_fn(|channel| sum[channel] + u32::from(pixel[channel]))).map(|sum| sum as f32))
+    Tone(
+        pixels
+            .fold([0_u32; 3], |sum, pixel| {
+                std::array::from_fn(|channel| sum[channel] + u32::from(pixel[channel]))
+            })
+            .map(|sum| sum as f32),
+    )
 }
 
 /// The mean direction of the ink from its ground, at the strength of its darkest pixel.
@@ -123,29 +157,46 @@ fn underline(matcher: &Matcher, pieces: &[(&Piece, &Spot)], excess: f32) -> Opti
         return None;
     }
     let (page, mockup) = (&matcher.scene.page, &matcher.scene.mockup);
-    let words = pieces.iter().filter(|(piece, _)| piece.word().is_some() && piece.rect.width() > piece.rect.height());
+    let words =
+        pieces.iter().filter(|(piece, _)| piece.word().is_some() && piece.rect.width() > piece.rect.height());
     let differences = words.filter_map(|(piece, spot)| {
         let area = extent(matcher, piece);
-        let lower = PixelRect { top: area.centre().y, left: area.left + 2, right: area.right - 2, ..area };
-        let (own, theirs) = (line_strength(page, area, lower)?, {
-            let shift = spot.area.origin() - piece.rect.origin();
-            line_strength(mockup, area.moved(shift), lower.moved(shift))?
-        });
+        let (own, theirs) =
+            (line(page, area)?.1, line(mockup, area.moved(spot.area.origin() - piece.rect.origin()))?.1);
         Some((own - theirs, own.max(theirs)))
     });
     let differences: Vec<(f32, f32)> = differences.collect();
-    let most = |sign: f32| excess * sign < 0.0 && share(differences.iter().map(|&(difference, larger)| difference * sign > 0.7 * larger && larger > 0.3)).is_some_and(|share| share > 0.5);
-    let [actual, expected] = if most(1.0) { ["underline", "none"] } else { most(-1.0).then_some(["none", "underline"])? }.map(String::from);
+    let most = |sign: f32| {
+        excess * sign < 0.0
+            && share(
+                differences
+                    .iter()
+                    .map(|&(difference, larger)| difference * sign > 0.7 * larger && larger > LINE_STRENGTH),
+            )
+            .is_some_and(|share| share > 0.5)
+    };
+    let [actual, expected] =
+        if most(1.0) { ["underline", "none"] } else { most(-1.0).then_some(["none", "underline"])? }
+            .map(String::from);
     Some(Reading::Keyword { actual, expected })
 }
 
-/// How dark the most unbroken row of `lower` is, as a share of the word's darkest pixel.
-fn line_strength(picture: &Picture, word: PixelRect, lower: PixelRect) -> Option<f32> {
-    let ground = surroundings(picture, word).filter(|_| picture.bounds().encloses(word))?;
+/// The most unbroken row low in a word, and how dark it is as a share of the word's darkest pixel.
+fn line(picture: &Picture, word: PixelRect) -> Option<(i32, f32)> {
+    let ground = surroundings(picture, word)
+        .filter(|_| picture.bounds().encloses(word) && word.width() > word.height())?;
     let contrast = strongest(picture, word, ground);
-    let row_strength = |y: i32| {
-        let coverage = lower.columns().filter_map(|x| Tone::at(picture, Offset { x, y })).map(|tone| (tone - ground).in_units_of(contrast));
-        crate::compare::statistics::quantile(&mut coverage.collect::<Vec<_>>(), 1.0 - LINE_COVERAGE)
+    let lower = PixelRect {
+        top: word.bottom - word.height() * 2 / 5,
+        left: word.left + 2,
+        right: word.right - 2,
+        ..word
     };
-    lower.rows().filter_map(row_strength).reduce(f32::max)
+    let strength = |y: i32| {
+        let coverage = picture.row(y)[lower.span()]
+            .iter()
+            .map(|&pixel| (Tone::from(pixel) - ground).in_units_of(contrast));
+        Some((y, quantile(&mut coverage.collect::<Vec<_>>(), 1.0 - LINE_COVERAGE)?))
+    };
+    lower.rows().filter_map(strength).max_by(|a, b| a.1.total_cmp(&b.1))
 }

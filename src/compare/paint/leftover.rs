@@ -41,7 +41,6 @@ pub fn name(matcher: &Matcher, placement: &Placement, residual: &Residual) -> Le
     let mut leftovers = Leftovers::default();
     let mut in_mockup: Vec<Region> = large(&residual.in_mockup).collect();
     for region in large(&residual.on_page) {
-        crate::compare::trace!("residual page {region:?}");
         let target = region.area.moved(placement.shift(matcher, matcher.painters.top(region.area.centre())));
         let is_twin = |other: &Region| overlap(target, other.area) > 0.25;
         // Where the mockup has far more detail, the page's is only the outline of a hole.
@@ -55,7 +54,6 @@ pub fn name(matcher: &Matcher, placement: &Placement, residual: &Residual) -> Le
         }
     }
     for region in in_mockup {
-        crate::compare::trace!("residual mockup {region:?}");
         match namer.shadow(&residual.in_mockup, region, true).or_else(|| namer.line(region.area, true)) {
             Some(blemish) => leftovers.blemishes.push(blemish),
             None => leftovers.missing.push((namer.missing(region), region.area)),
@@ -69,13 +67,17 @@ fn overlap(first: PixelRect, second: PixelRect) -> f32 {
 }
 
 fn gap(first: PixelRect, second: PixelRect) -> i32 {
-    (first.left - second.right).max(second.left - first.right).max(0) + (first.top - second.bottom).max(second.top - first.bottom).max(0)
+    (first.left - second.right).max(second.left - first.right).max(0)
+        + (first.top - second.bottom).max(second.top - first.bottom).max(0)
 }
 
 fn is_inside(rect: PixelRect, radius: f32, pixel: PixelRect) -> bool {
     let radius = (radius as i32).min(rect.width().min(rect.height()) / 2);
     let core = rect.grown(-radius);
-    let (x, y) = ((core.left - pixel.left).max(pixel.right - core.right).max(0), (core.top - pixel.top).max(pixel.bottom - core.bottom).max(0));
+    let (x, y) = (
+        (core.left - pixel.left).max(pixel.right - core.right).max(0),
+        (core.top - pixel.top).max(pixel.bottom - core.bottom).max(0),
+    );
     x * x + y * y <= radius * radius
 }
 
@@ -88,11 +90,15 @@ impl Namer<'_> {
     fn boxes(&self, in_mockup: bool) -> impl Iterator<Item = (NodeId, PixelRect)> + '_ {
         let tree = &self.matcher.tree;
         let rect = move |node| if in_mockup { self.placement.rect(node) } else { tree.rect(node) };
-        tree.ids().map(move |node| (node, rect(node))).filter(|(node, rect)| !rect.is_empty() && tree.snapshot.style(*node).visible)
+        tree.ids()
+            .map(move |node| (node, rect(node)))
+            .filter(|(node, rect)| !rect.is_empty() && tree.snapshot.style(*node).visible)
     }
 
     fn smallest_around(&self, area: PixelRect, in_mockup: bool) -> NodeId {
-        let around = self.boxes(in_mockup).filter(|(_, rect)| rect.grown(4).intersection(area).area() * 10 >= area.area() * 9);
+        let around = self
+            .boxes(in_mockup)
+            .filter(|(_, rect)| rect.grown(4).intersection(area).area() * 10 >= area.area() * 9);
         around.min_by_key(|&(node, rect)| (rect.area(), std::cmp::Reverse(node))).map_or(0, |(node, _)| node)
     }
 
@@ -101,53 +107,97 @@ impl Namer<'_> {
         let (tree, area) = (&self.matcher.tree, region.area);
         let plane = if in_mockup { &self.matcher.mockup } else { &self.matcher.page };
         let pixels = area.rows().flat_map(|y| area.columns().map(move |x| PixelRect::new(x, y, 1, 1)));
-        let pixels: Vec<PixelRect> = pixels.filter(|pixel| mask.contains(pixel.left, pixel.top)).step_by(1 + region.pixels as usize / 300).collect();
-        let most = |test: &dyn Fn(PixelRect) -> bool, share: usize| pixels.iter().filter(|&&pixel| test(pixel)).count() * 100 >= pixels.len() * share;
-        let is_soft = most(&|pixel| plane.range(pixel.grown(1)).is_some_and(|(low, high)| high - low < SOFT_CONTRAST), 50);
+        let pixels: Vec<PixelRect> = pixels
+            .filter(|pixel| mask.contains(pixel.left, pixel.top))
+            .step_by(1 + region.pixels as usize / 300)
+            .collect();
+        let most = |test: &dyn Fn(PixelRect) -> bool, share: usize| {
+            pixels.iter().filter(|&&pixel| test(pixel)).count() * 100 >= pixels.len() * share
+        };
+        let is_soft = most(
+            &|pixel| plane.range(pixel.grown(1)).is_some_and(|(low, high)| high - low < SOFT_CONTRAST),
+            50,
+        );
         let casts = |&(node, rect): &(NodeId, PixelRect)| {
             let has_shadow = tree.snapshot.style(node).has_shadow;
-            let spans = rect.intersection(area.grown(SHADOW_REACH)).area() > 0 && (area.width() * 2 >= rect.width() || area.height() * 2 >= rect.height());
-            let may_cast = has_shadow || (in_mockup && is_soft && region.pixels as i32 > rect.width().min(rect.height()) * 3 && tree.is_filled(node));
-            may_cast && spans && rect.grown(SHADOW_REACH).encloses(area) && most(&|pixel| !is_inside(rect.grown(-2), tree.snapshot.style(node).radius, pixel), 85)
+            let spans = rect.intersection(area.grown(SHADOW_REACH)).area() > 0
+                && (area.width() * 2 >= rect.width() || area.height() * 2 >= rect.height());
+            let may_cast = has_shadow
+                || (in_mockup
+                    && is_soft
+                    && region.pixels as i32 > rect.width().min(rect.height()) * 3
+                    && tree.is_filled(node));
+            may_cast
+                && spans
+                && rect.grown(SHADOW_REACH).encloses(area)
+                && most(&|pixel| !is_inside(rect.grown(-2), tree.snapshot.style(node).radius, pixel), 85)
         };
-        let distance = |rect: PixelRect| pixels.iter().map(|&pixel| gap(rect, pixel)).sum::<i32>() / pixels.len().max(1) as i32;
-        let (node, rect) = self.boxes(in_mockup).filter(casts).min_by_key(|&(node, rect)| (distance(rect), !tree.snapshot.style(node).has_shadow))?;
+        let distance = |rect: PixelRect| {
+            pixels.iter().map(|&pixel| gap(rect, pixel)).sum::<i32>() / pixels.len().max(1) as i32
+        };
+        let (node, rect) = self
+            .boxes(in_mockup)
+            .filter(casts)
+            .min_by_key(|&(node, rect)| (distance(rect), !tree.snapshot.style(node).has_shadow))?;
         let [actual, expected] = match (in_mockup, tree.snapshot.style(node).has_shadow) {
             (false, _) => ["a shadow", "none"],
             (true, true) => ["a shadow", "a stronger shadow"],
             (true, false) => ["none", "a shadow"],
         }
         .map(String::from);
-        (is_soft || distance(rect) <= 4).then(|| Blemish { node, property: "box-shadow".into(), reading: Reading::Keyword { actual, expected } })
+        (is_soft || distance(rect) <= 4).then(|| Blemish {
+            node,
+            property: "box-shadow".into(),
+            reading: Reading::Keyword { actual, expected },
+        })
     }
 
     /// A line along a side of a box, or all around it, that only the mockup has.
     fn line(&self, area: PixelRect, in_mockup: bool) -> Option<Blemish> {
         let fit = |(node, rect): (NodeId, PixelRect)| {
             let is_thin = area.width().min(area.height()) <= THIN;
-            let sides = Side::ALL.into_iter().filter(move |_| is_thin).map(move |side| (Some(side), side.strip(rect, 0).grown(2)));
-            sides.chain((!is_thin).then_some((None, rect.grown(1)))).map(move |(side, outline)| (node, side, overlap(outline.grown(2), area.grown(2))))
+            let sides = Side::ALL
+                .into_iter()
+                .filter(move |_| is_thin)
+                .map(move |side| (Some(side), side.strip(rect, 0).grown(2)));
+            sides
+                .chain((!is_thin).then_some((None, rect.grown(1))))
+                .map(move |(side, outline)| (node, side, overlap(outline.grown(2), area.grown(2))))
         };
-        let (node, side, _) = self.boxes(in_mockup).flat_map(fit).filter(|fit| fit.2 > if fit.1.is_some() { 0.55 } else { 0.85 }).max_by(|a, b| a.2.total_cmp(&b.2))?;
+        let (node, side, _) = self
+            .boxes(in_mockup)
+            .flat_map(fit)
+            .filter(|fit| fit.2 > if fit.1.is_some() { 0.55 } else { 0.85 })
+            .max_by(|a, b| a.2.total_cmp(&b.2))?;
         let (rect, scene) = (self.placement.rect(node), self.matcher.scene);
         let strip = side.unwrap_or(Side::Top).strip(rect, 4);
         let tone = |picture, strip: PixelRect| super::fill::surroundings(picture, strip);
         let ground = tone(&scene.page, side.unwrap_or(Side::Top).strip(self.matcher.tree.rect(node), 4))?;
-        let across = (-2..=2).filter_map(|depth| tone(&scene.mockup, strip.moved(side.unwrap_or(Side::Top).inward(depth))));
+        let across = (-2..=2)
+            .filter_map(|depth| tone(&scene.mockup, strip.moved(side.unwrap_or(Side::Top).inward(depth))));
         let color = across.max_by(|a, b| (*a - ground).peak().total_cmp(&(*b - ground).peak()))?;
         let property = side.map_or("border".into(), |side| format!("border-{}", side.name()));
-        let reading = Reading::Keyword { actual: "none".into(), expected: format!("1px solid {}", color.hex()) };
+        let reading =
+            Reading::Keyword { actual: "none".into(), expected: format!("1px solid {}", color.hex()) };
         (in_mockup && (color - ground).peak() > 6.0).then_some(Blemish { node, property, reading })
     }
 
     fn different(&self, region: Region) -> Cause {
         let (tree, around) = (&self.matcher.tree, self.smallest_around(region.area, false));
-        let closest = self.boxes(false).map(|(node, rect)| (node, overlap(rect, region.area) + 0.2 * f32::from(tree.is_textured(node)))).filter(|fit| fit.1 > 0.4).max_by(|a, b| a.1.total_cmp(&b.1));
+        let closest = self
+            .boxes(false)
+            .map(|(node, rect)| (node, overlap(rect, region.area) + 0.2 * f32::from(tree.is_textured(node))))
+            .filter(|fit| fit.1 > 0.4)
+            .max_by(|a, b| a.1.total_cmp(&b.1));
         let node = closest.map_or(around, |(node, _)| node);
-        let suspects = [node, self.matcher.painters.top(region.area.centre())].into_iter().chain(tree.snapshot.lineage(node).take(3));
-        let mut cause = Cause::new(FindingKind::Appearance, distinct(suspects), region.area, importance(region));
+        let suspects = [node, self.matcher.painters.top(region.area.centre())]
+            .into_iter()
+            .chain(tree.snapshot.lineage(node).take(3));
+        let mut cause =
+            Cause::new(FindingKind::Appearance, distinct(suspects), region.area, importance(region));
         if tree.snapshot.node(node).content == Content::Picture {
-            (cause.kind, cause.remark) = (FindingKind::Content, "shows another picture than the mockup does".into());
+            (cause.kind, cause.remark) =
+                (FindingKind::Content, "shows another picture than the mockup does".into());
         }
         cause
     }
@@ -159,9 +209,15 @@ impl Namer<'_> {
             return self.different(Region { area: tree.rect(container), ..region });
         }
         let nearest_children = |parent: NodeId| {
-            let mut children: Vec<NodeId> = tree.children(parent).filter(|&child| self.placement.rect(child) != PixelRect::default()).collect();
+            let mut children: Vec<NodeId> = tree
+                .children(parent)
+                .filter(|&child| self.placement.rect(child) != PixelRect::default())
+                .collect();
             // A box that holds nothing is the likeliest to have lost it.
-            children.sort_by_key(|&child| gap(self.placement.rect(child), region.area) - if tree.rect(child).is_empty() { 32 } else { 0 });
+            children.sort_by_key(|&child| {
+                gap(self.placement.rect(child), region.area)
+                    - if tree.rect(child).is_empty() { 32 } else { 0 }
+            });
             children
         };
         let children = nearest_children(container);
@@ -169,13 +225,23 @@ impl Namer<'_> {
         // Among an element's own words, the children are less telling than the element.
         let first = children.first().copied().filter(|_| !tree.has_words(container));
         let first = first.map(|first| inner.filter(|&inner| tree.rect(inner).is_empty()).unwrap_or(first));
-        let suspects = first.into_iter().chain([container]).chain(inner).chain(children.into_iter().take(2)).chain(tree.snapshot.node(container).parent);
+        let suspects = first
+            .into_iter()
+            .chain([container])
+            .chain(inner)
+            .chain(children.into_iter().take(2))
+            .chain(tree.snapshot.node(container).parent);
         let suspects = distinct(suspects);
-        let on_page = region.area.moved(crate::raster::Offset::ZERO - self.placement.shift(self.matcher, suspects[0]));
+        let on_page =
+            region.area.moved(crate::raster::Offset::ZERO - self.placement.shift(self.matcher, suspects[0]));
         let last_row = self.matcher.scene.page.height() - 1;
         let on_page = PixelRect { top: on_page.top.min(last_row), ..on_page };
         let place = if suspects[0] == container { "inside" } else { "next to" };
-        let remark = format!("lacks something {} by {}px that the mockup has {place} it", region.area.width(), region.area.height());
+        let remark = format!(
+            "lacks something {} by {}px that the mockup has {place} it",
+            region.area.width(),
+            region.area.height()
+        );
         Cause { remark, ..Cause::new(FindingKind::Missing, suspects, on_page, importance(region) + 0.1) }
     }
 }

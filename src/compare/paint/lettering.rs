@@ -25,7 +25,12 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     // By element: its longest stretch of such words on one line, on the page and in the mockup.
     let mut lines: BTreeMap<NodeId, (PixelRect, PixelRect, bool)> = BTreeMap::new();
     for (index, (piece, spot)) in matcher.pieces.iter().zip(&placement.spots).enumerate() {
-        let Some(word) = piece.word().filter(|_| spot.state == State::Lost || (spot.is_found() && placement.is_redrawn(index))) else { continue };
+        let Some(word) = piece
+            .word()
+            .filter(|_| spot.state == State::Lost || (spot.is_found() && placement.is_redrawn(index)))
+        else {
+            continue;
+        };
         let area = PixelRect::snapped(tree.snapshot.words[word].rect);
         let target = match spot.is_found() {
             true => spot.area.grown(1),
@@ -36,10 +41,14 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
             *line = (line.0.union(area), line.1.union(target), line.2 && !spot.is_found());
         }
     }
-    for (piece, _) in placement.as_captured(matcher).filter(|(piece, _)| piece.rect.width() > 2 * piece.rect.height()) {
+    for (piece, _) in
+        placement.as_captured(matcher).filter(|(piece, _)| piece.rect.width() > 2 * piece.rect.height())
+    {
         lines.remove(&piece.node);
     }
-    let blemish = |(node, (area, target, is_other))| color(matcher, node, area, target).or_else(|| size(matcher, node, area, target).filter(|_| is_other));
+    let blemish = |(node, (area, target, is_other))| {
+        color(matcher, node, area, target).or_else(|| size(matcher, node, area, target).filter(|_| is_other))
+    };
     lines.into_iter().filter_map(blemish).collect()
 }
 
@@ -47,31 +56,47 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
 fn ink(picture: &Picture, area: PixelRect) -> Option<(Tone, Tone)> {
     let ground = surroundings(picture, area).filter(|_| picture.bounds().encloses(area))?;
     let pixels = area.rows().flat_map(|y| &picture.row(y)[area.span()]);
-    let plain = pixels.filter(|&&pixel| (Tone::from(pixel) - ground).peak() < 8.0).count() as f32 / area.area() as f32;
+    let plain = pixels.filter(|&&pixel| (Tone::from(pixel) - ground).peak() < 8.0).count() as f32
+        / area.area() as f32;
     (0.3..0.94).contains(&plain).then(|| (ground, strongest(picture, area, ground)))
 }
 
 fn color(matcher: &Matcher, node: NodeId, area: PixelRect, target: PixelRect) -> Option<Blemish> {
-    let ((ground, own), (new_ground, theirs)) = ink(&matcher.scene.page, area).zip(ink(&matcher.scene.mockup, target))?;
+    let ((ground, own), (new_ground, theirs)) =
+        ink(&matcher.scene.page, area).zip(ink(&matcher.scene.mockup, target))?;
     let (seen, delta) = (ground + own, theirs - own + new_ground - ground);
     let error = LEVELS + SHORTFALL * own.peak().max(theirs.peak());
     // On another ground it is probably not the same text.
     let is_clear = delta.peak() > error && (new_ground - ground).peak() < 8.0;
-    is_clear.then(|| Blemish { node, property: "color".into(), reading: Reading::Color { seen, delta, error: LEVELS } })
+    is_clear.then(|| Blemish {
+        node,
+        property: "color".into(),
+        reading: Reading::Color { seen, delta, error: LEVELS },
+    })
 }
 
 fn size(matcher: &Matcher, node: NodeId, area: PixelRect, target: PixelRect) -> Option<Blemish> {
     let actual = matcher.tree.snapshot.style(node).font_size;
     let room = |line: PixelRect| PixelRect { top: line.top - 2, bottom: line.bottom + 2, ..line };
     let ratio = ascent(&matcher.scene.mockup, room(target))? / ascent(&matcher.scene.page, room(area))?;
-    let is_clear = area.width() as f32 > 3.0 * actual && ratio.max(1.0 / ratio) > SIZE_RATIO && matcher.jitter == 0;
-    is_clear.then(|| Blemish { node, property: "font-size".into(), reading: Reading::Length { actual, expected: actual * ratio, error: 0.0 } })
+    let is_clear =
+        area.width() as f32 > 3.0 * actual && ratio.max(1.0 / ratio) > SIZE_RATIO && matcher.jitter == 0;
+    is_clear.then(|| Blemish {
+        node,
+        property: "font-size".into(),
+        reading: Reading::Length { actual, expected: actual * ratio, error: 0.0 },
+    })
 }
 
 /// From the top of the tallest letter to the baseline.
 fn ascent(picture: &Picture, area: PixelRect) -> Option<f32> {
     let (ground, contrast) = ink(picture, area)?;
-    let inked = |y| picture.row(y)[area.span()].iter().filter(|&&pixel| (Tone::from(pixel) - ground).in_units_of(contrast) > 0.4).count() as f32;
+    let inked = |y| {
+        picture.row(y)[area.span()]
+            .iter()
+            .filter(|&&pixel| (Tone::from(pixel) - ground).in_units_of(contrast) > 0.4)
+            .count() as f32
+    };
     let rows: Vec<f32> = area.rows().map(inked).collect();
     let usual = median(rows.iter().copied().filter(|&count| count > 0.0))?;
     let top = rows.iter().position(|&count| count > 0.0)?;

@@ -1,5 +1,6 @@
 //! Checks how each element is painted, wherever the mockup has it.
 
+mod blind_spots;
 pub mod border;
 mod corner;
 pub mod fill;
@@ -29,9 +30,20 @@ pub struct Blemish {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reading {
     /// As seen on the page; what the mockup adds to that; and how many levels the reading may be off.
-    Color { seen: Tone, delta: Tone, error: f32 },
-    Length { actual: f32, expected: f32, error: f32 },
-    Keyword { actual: String, expected: String },
+    Color {
+        seen: Tone,
+        delta: Tone,
+        error: f32,
+    },
+    Length {
+        actual: f32,
+        expected: f32,
+        error: f32,
+    },
+    Keyword {
+        actual: String,
+        expected: String,
+    },
 }
 
 /// The property of a picture whose own colours differ, which no declaration sets.

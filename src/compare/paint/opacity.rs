@@ -1,6 +1,7 @@
 //! Colours that are all nearer to, or further from, the backdrop are one fault of opacity.
 
 use super::fill::surroundings;
+use super::tone::Tone;
 use super::{Blemish, Reading};
 use crate::compare::matching::Matcher;
 use crate::compare::statistics::median;
@@ -14,16 +15,21 @@ pub fn gather(matcher: &Matcher, mut blemishes: Vec<Blemish>) -> Vec<Blemish> {
     let tree = &matcher.tree;
     let mut readings: BTreeMap<NodeId, Vec<f32>> = BTreeMap::new();
     for blemish in &blemishes {
-        let faded = tree.snapshot.lineage(blemish.node).filter(|&node| tree.snapshot.style(node).opacity < 1.0);
+        let faded =
+            tree.snapshot.lineage(blemish.node).filter(|&node| tree.snapshot.style(node).opacity < 1.0);
         // Where boxes that fade are nested, the faintest is the likeliest.
-        let faded = faded.min_by(|&a, &b| tree.snapshot.style(a).opacity.total_cmp(&tree.snapshot.style(b).opacity));
-        if let Some((node, opacity)) = faded.and_then(|node| Some((node, implied_opacity(matcher, node, blemish)?))) {
+        let faded =
+            faded.min_by(|&a, &b| tree.snapshot.style(a).opacity.total_cmp(&tree.snapshot.style(b).opacity));
+        if let Some((node, opacity)) =
+            faded.and_then(|node| Some((node, implied_opacity(matcher, node, blemish)?)))
+        {
             readings.entry(node).or_default().push(opacity);
         }
     }
     blemishes.retain(|blemish| !readings.keys().any(|&faded| tree.contains(faded, blemish.node)));
     blemishes.extend(readings.into_iter().filter_map(|(node, opacities)| {
-        let expected = median(opacities).map(|opacity| if opacity > NEARLY_OPAQUE { 1.0 } else { (opacity * 20.0).round() / 20.0 })?;
+        let expected = median(opacities)
+            .map(|opacity| if opacity > NEARLY_OPAQUE { 1.0 } else { (opacity * 20.0).round() / 20.0 })?;
         let reading = Reading::Length { actual: tree.snapshot.style(node).opacity, expected, error: 0.0 };
         Some(Blemish { node, property: "opacity".into(), reading })
     }));
@@ -32,9 +38,20 @@ pub fn gather(matcher: &Matcher, mut blemishes: Vec<Blemish>) -> Vec<Blemish> {
 
 fn implied_opacity(matcher: &Matcher, faded: NodeId, blemish: &Blemish) -> Option<f32> {
     let Reading::Color { seen, delta, error } = blemish.reading else { return None };
-    let backdrop = surroundings(&matcher.scene.page, matcher.tree.rect(faded).grown(1))?;
-    let growth = delta.in_units_of(seen - backdrop);
-    let opacity = matcher.tree.snapshot.style(faded).opacity * (1.0 + growth);
-    let stray = (delta - (seen - backdrop) * growth).peak();
-    (stray <= error + 0.3 * delta.peak() && (0.0..1.35).contains(&opacity)).then_some(opacity)
+    let snapshot = matcher.tree.snapshot;
+    // What shows around it, or, where it fills its parent's height, the parent's own fill.
+    let fill = snapshot
+        .lineage(faded)
+        .skip(1)
+        .map(|outer| snapshot.style(outer).background)
+        .find(|fill| fill[3] > 0);
+    let backdrops =
+        [surroundings(&matcher.scene.page, matcher.tree.rect(faded).grown(1)), fill.map(Tone::from)];
+    let readings = backdrops.into_iter().flatten().map(|backdrop| {
+        let growth = delta.in_units_of(seen - backdrop);
+        (snapshot.style(faded).opacity * (1.0 + growth), (delta - (seen - backdrop) * growth).peak())
+    });
+    let plausible = readings
+        .filter(|&(opacity, stray)| stray <= error + 0.3 * delta.peak() && (0.0..1.35).contains(&opacity));
+    plausible.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(opacity, _)| opacity)
 }

@@ -14,14 +14,17 @@ pub fn is_misspelt(matcher: &Matcher, piece: &Piece, spot: &Spot) -> bool {
         return false;
     }
     let letter = (matcher.tree.snapshot.style(piece.node).font_size * 0.7).max(9.0) as i32;
-    let least = if matcher.noise.exact { ALIEN_IN_A_SCREENSHOT } else { matcher.noise.good - ALIEN };
+    let least = if matcher.noise.exact {
+        ALIEN_IN_A_SCREENSHOT
+    } else {
+        matcher.noise.good - ALIEN - (spot.score - matcher.noise.good) / 2.0
+    };
     (0..=piece.rect.width() - letter).step_by(letter as usize / 2).any(|x| {
         let window = PixelRect::new(piece.rect.left + x, piece.rect.top, letter, piece.rect.height());
         Template::cut(&matcher.page, window).is_some_and(|template| {
-            let places = (0..9).map(|index| spot.area.origin() + Offset { x: x + index % 3 - 1, y: index / 3 - 1 });
-            let best = places.into_iter().map(|at| template.correlation(&matcher.mockup, at).abs()).fold(0.0, f32::max);
-            if best < 0.8 { crate::compare::trace!("spell {} {:.2} {:.2} {:.2}", piece.node, best, spot.score, matcher.noise.good); }
-            best < least
+            let places =
+                (0..9).map(|index| spot.area.origin() + Offset { x: x + index % 3 - 1, y: index / 3 - 1 });
+            places.into_iter().all(|at| template.correlation(&matcher.mockup, at).abs() < least)
         })
     })
 }

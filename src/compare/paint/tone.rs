@@ -23,14 +23,16 @@ impl Tone {
     /// Channel by channel.
     pub fn median(tones: impl IntoIterator<Item = Tone>) -> Option<Self> {
         let tones = Vec::from_iter(tones);
-        let channel = |index: usize| quantile(&mut tones.iter().map(|tone| tone.0[index]).collect::<Vec<_>>(), 0.5);
+        let channel =
+            |index: usize| quantile(&mut tones.iter().map(|tone| tone.0[index]).collect::<Vec<_>>(), 0.5);
         Some(Self([channel(0)?, channel(1)?, channel(2)?]))
     }
 
     /// The CSSOM writes every sRGB colour but the named ones as `rgb()` or `rgba()`.
     pub fn parse(value: &str) -> Option<(Self, f32)> {
         let inside = value.strip_prefix("rgb")?.trim_start_matches(['a', '(']).strip_suffix(')')?;
-        let numbers: Vec<f32> = inside.split(',').map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
+        let numbers: Vec<f32> =
+            inside.split(',').map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
         Some((Self(*numbers.first_chunk()?), numbers.get(3).copied().unwrap_or(1.0)))
     }
 
