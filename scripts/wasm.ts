@@ -5,16 +5,31 @@ import { join } from 'node:path';
 import { CACHE, DIST, run } from './shell.ts';
 
 export const WASM = join(DIST, 'wasm');
+const SIMD = '-C target-feature=+simd128';
 
-/** Each crate has its own target folder, because changing flags would rebuild all its dependencies. */
+const crate = (name: string): string[] => [
+  '-q',
+  '--release',
+  '--target',
+  'wasm32-unknown-unknown',
+  '-p',
+  `pixelblame-${name}`,
+];
+/** Each crate has its own, because changing flags would rebuild all its dependencies. */
+const targetFolder = (name: string): string => join(CACHE, `target-${name}`);
+
 export function compile(name: string, rustFlags: string, env: Record<string, string> = {}): string {
-  const target = join(CACHE, `target-${name}`);
-  run('cargo', ['build', '-q', '--release', '--target', 'wasm32-unknown-unknown', '-p', `pixelblame-${name}`], {
-    CARGO_TARGET_DIR: target,
-    RUSTFLAGS: rustFlags,
-    ...env,
+  run('cargo', ['build', ...crate(name)], { CARGO_TARGET_DIR: targetFolder(name), RUSTFLAGS: rustFlags, ...env });
+  return join(targetFolder(name), 'wasm32-unknown-unknown', 'release', `pixelblame_${name}.wasm`);
+}
+
+/** Runs clippy as the crate's compiler, which reuses the built dependencies that `cargo clippy` would check anew. */
+export function lintWithBuild(name: string): void {
+  run('cargo', ['rustc', ...crate(name), '--', '-D', 'warnings'], {
+    CARGO_TARGET_DIR: targetFolder(name),
+    RUSTFLAGS: SIMD,
+    RUSTC_WORKSPACE_WRAPPER: 'clippy-driver',
   });
-  return join(target, 'wasm32-unknown-unknown', 'release', `pixelblame_${name}.wasm`);
 }
 
 export function bindgen(target: 'web' | 'bundler', input: string, name: string): void {
@@ -35,6 +50,6 @@ export function whenChanged(input: string, name: string, build: () => void): voi
 
 /** Writes `dist/wasm/<name>.js`, `<name>.d.ts` and `<name>_bg.wasm`. */
 export function buildSimdModule(name: string): void {
-  const input = compile(name, '-C target-feature=+simd128');
+  const input = compile(name, SIMD);
   whenChanged(input, name, () => bindgen('web', input, name));
 }

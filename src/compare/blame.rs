@@ -3,22 +3,28 @@
 use super::cause::Cause;
 use super::content;
 use super::explain::breaks::Displacements;
-use super::explain::clues::{self, Symptom, follows_from};
+use super::explain::clues::{self, Clue, follows_from};
 use super::explain::hypothesis::{Hypothesis, reshapes_words};
-use super::explain::search::{Effort, Search};
+use super::explain::search::{Effort, Explanation, Search};
+use super::explain::standing::Standing;
 use super::explain::verdicts::{self, Displacement};
-use super::matching::Matcher;
 use super::matching::layout::Layout;
+use super::matching::{Matcher, Spot};
+use super::paint::leftover::{self, Missing};
 use super::paint::residual::Residual;
-use super::paint::{self, group, leftover};
+use super::paint::{self, Blemish, group};
 use super::placement::Placement;
 use super::report::MINOR;
 use super::scene::Scene;
+use super::tree::Tree;
 use crate::Result;
 use crate::diff::{ROUNDING_LEVELS, changed_pixels};
 use crate::host::Host;
 use crate::protocol::{CompareOptions, Content, FindingKind, NodeId, Stage};
 use crate::raster::PixelRect;
+
+/// A missing part that explains a displacement ranks with an explained one, though below the surest.
+const MISSING_WITH_ROOM: (f32, f32) = (0.78, 0.82);
 
 #[derive(Default)]
 pub struct Blame {
@@ -41,6 +47,33 @@ pub async fn analyse(
     if changed_pixels(&scene.page, &scene.mockup, ROUNDING_LEVELS).count() == 0 {
         return Ok(Blame { exact: true, ..Blame::default() });
     }
+    let (matcher, spots) = survey(scene, options);
+    if effort == Effort::Thorough {
+        host.progress(Stage::Explaining);
+    }
+    let mut search = Search::new(&matcher, spots, effort);
+    search.run(host).await?;
+    let Search { standing, explanations, .. } = search;
+    let placement = Placement::new(&matcher, &standing);
+    let lost = verdicts::lost(&matcher, &standing);
+
+    let (mut causes, missing) = looks(host, &matcher, &placement, &explanations, &lost).await?;
+    let displacements = displacements(&matcher, &standing, explanations, &lost);
+    causes.extend(with_missing(&matcher, &placement, displacements, missing));
+    content::blame_failed_fonts(&matcher, &mut causes);
+    causes.retain(|cause| !(options.ignore_content && cause.kind == FindingKind::Content));
+    rank(&matcher, &mut causes);
+
+    let placements = matcher.tree.ids().map(|node| (matcher.tree.rect(node), placement.rect(node)));
+    Ok(Blame {
+        causes,
+        placements: placements.filter(|(_, rect)| !rect.is_empty()).collect(),
+        exact: matcher.noise.exact,
+        overhang: placement.overhang(&matcher).max(0),
+    })
+}
+
+fn survey<'a>(scene: &'a Scene, options: &CompareOptions) -> (Matcher<'a>, Vec<Spot>) {
     let (mut matcher, mut spots) = Matcher::survey(scene);
     matcher.tolerance = options.tolerance as i32;
     matcher.jitter = clues::jitter(&Displacements::of(&matcher, &spots));
@@ -49,69 +82,46 @@ pub async fn analyse(
         matcher.noise.exact = false;
         spots = matcher.seek(&Layout::of(&scene.snapshot), &Default::default(), &[]);
     }
-    let (matcher, tree) = (&matcher, &matcher.tree);
+    (matcher, spots)
+}
 
-    if effort == Effort::Thorough {
-        host.progress(Stage::Explaining);
-    }
-    let mut search = Search::new(matcher, spots, effort);
-    search.run(host).await?;
-    let Search { standing, explanations, .. } = search;
-    let placement = Placement::new(matcher, &standing);
-    let lost = verdicts::lost(matcher, &standing);
-
-    let mut residual = Residual::of(matcher, &placement);
-    let mut blemishes = paint::blemishes(matcher, &placement);
-    let changed_nodes = |wanted: fn(&Hypothesis) -> bool| -> Vec<NodeId> {
+/// The faults of paint and content, less what the adopted changes account for.
+async fn looks(
+    host: &mut impl Host,
+    matcher: &Matcher<'_>,
+    placement: &Placement,
+    explanations: &[Explanation],
+    lost: &[Clue],
+) -> Result<(Vec<Cause>, Vec<Missing>)> {
+    let tree = &matcher.tree;
+    let changed = |wanted: fn(&Hypothesis) -> bool| -> Vec<NodeId> {
         let trials = explanations.iter().map(|explanation| &explanation.trial);
         trials
             .filter(|trial| wanted(&trial.hypothesis))
             .flat_map(|trial| trial.change.nodes.clone())
             .collect()
     };
-    let rebordered = changed_nodes(|hypothesis| hypothesis.property().starts_with("border"));
-    let retyped = changed_nodes(|hypothesis| reshapes_words(hypothesis.property()));
-    let regenerated = changed_nodes(|hypothesis| hypothesis.subject.pseudo.is_some());
-    let overlapping = changed_nodes(|hypothesis| hypothesis.property() == "position");
-    blemishes.retain(|blemish| {
-        let is_retyped = matches!(&*blemish.property, "color" | "font-size")
-            && retyped.iter().any(|&node| tree.contains(node, blemish.node));
-        let is_rebordered = blemish.property.starts_with("border") && rebordered.contains(&blemish.node);
-        !is_retyped && !is_rebordered
-    });
-    let mut causes = content::causes(matcher, &placement, &lost, &mut residual);
+    let rebordered = changed(|hypothesis| hypothesis.property().starts_with("border"));
+    let retyped = changed(|hypothesis| reshapes_words(hypothesis.property()));
+    let regenerated = changed(|hypothesis| hypothesis.subject.pseudo.is_some());
+    let overlapping = changed(|hypothesis| hypothesis.property() == "position");
 
-    // What a known cause repaints, or a change of size stretches, is no further fault.
-    let stretched = tree.ids().filter(|&node| {
-        let (from, to) = (tree.rect(node), placement.rect(node));
-        let is_drawn = tree.snapshot.style(node).has_background_image
-            || tree.snapshot.node(node).content != Content::Flow;
-        to.is_empty()
-            || (is_drawn
-                && ((from.width() - to.width()).abs() > 1 || (from.height() - to.height()).abs() > 1))
+    let mut blemishes = paint::blemishes(matcher, placement);
+    blemishes.retain(|blemish| match &*blemish.property {
+        "color" | "font-size" => !retyped.iter().any(|&node| tree.contains(node, blemish.node)),
+        _ => !(blemish.is_border() && rebordered.contains(&blemish.node)),
     });
-    for node in stretched
-        .chain(blemishes.iter().map(|blemish| blemish.node))
-        .chain(rebordered)
-        .chain(retyped)
-        .chain(regenerated)
-    {
-        if !tree.rect(node).is_empty() {
-            residual.clear(tree.rect(node).grown(4), placement.rect(node).grown(4));
-        }
+    let mut residual = Residual::of(matcher, placement);
+    let mut causes = content::causes(matcher, placement, lost, &mut residual);
+    let redrawn = tree.ids().filter(|&node| is_redrawn(tree, placement, node));
+    let known =
+        blemishes.iter().map(|blemish| blemish.node).chain(rebordered).chain(retyped).chain(regenerated);
+    for node in redrawn.chain(known).filter(|&node| !tree.rect(node).is_empty()) {
+        residual.clear(tree.rect(node).grown(4), placement.rect(node).grown(4));
     }
-    let mut leftovers = leftover::name(matcher, &placement, &residual);
-    // A shadow falls on the borders around it.
-    let shadows = leftovers
-        .blemishes
-        .iter()
-        .filter(|blemish| blemish.property == "box-shadow")
-        .map(|blemish| tree.rect(blemish.node).grown(8));
-    let shadows: Vec<PixelRect> = shadows.collect();
-    blemishes.retain(|blemish| {
-        !(blemish.property.starts_with("border")
-            && shadows.iter().any(|shadow| shadow.intersects(tree.rect(blemish.node))))
-    });
+
+    let mut leftovers = leftover::name(matcher, placement, &residual);
+    blemishes.retain(|blemish| !is_shaded(tree, blemish, &leftovers.blemishes));
     blemishes.extend(leftovers.blemishes);
     causes.extend(group::causes(host, matcher, blemishes).await?);
     causes.extend(leftovers.causes);
@@ -119,57 +129,74 @@ pub async fn analyse(
     let is_overlapped =
         |cause: &Cause| overlapping.iter().any(|&node| tree.rect(node).grown(16).intersects(cause.areas[0]));
     causes.retain(|cause| !is_overlapped(cause));
-    leftovers.missing.retain(|(cause, _)| !is_overlapped(cause));
+    leftovers.missing.retain(|missing| !is_overlapped(&missing.cause));
+    Ok((causes, leftovers.missing))
+}
 
-    let mut displacements: Vec<Displacement> =
-        explanations.into_iter().map(|explanation| verdicts::explained(matcher, explanation)).collect();
-    // Room made for other words, or for a missing part, is their consequence.
-    let is_lost = |clue: &&clues::Clue| matches!(clue.symptom, Symptom::Unrecognised { .. });
-    displacements.retain(|displacement| {
+/// Whether the mockup lacks the element, or has its picture stretched to another size.
+fn is_redrawn(tree: &Tree, placement: &Placement, node: NodeId) -> bool {
+    let (from, to) = (tree.rect(node), placement.rect(node));
+    let is_drawn = tree.is_textured(node) || tree.snapshot.node(node).content != Content::Flow;
+    to.is_empty()
+        || (is_drawn && (from.width() - to.width()).abs().max((from.height() - to.height()).abs()) > 1)
+}
+
+/// Whether it is a border on which a wrong shadow falls.
+fn is_shaded(tree: &Tree, blemish: &Blemish, others: &[Blemish]) -> bool {
+    let mut shadows = others.iter().filter(|other| other.property == "box-shadow");
+    blemish.is_border()
+        && shadows.any(|shadow| tree.rect(shadow.node).grown(8).intersects(tree.rect(blemish.node)))
+}
+
+/// The faults of layout, less the room that other words take up.
+fn displacements(
+    matcher: &Matcher,
+    standing: &Standing,
+    explanations: Vec<Explanation>,
+    lost: &[Clue],
+) -> Vec<Displacement> {
+    let explained = explanations.into_iter().map(|explanation| verdicts::explained(matcher, explanation));
+    let stands_alone = |displacement: &Displacement| {
+        let follows = |found| lost.iter().any(|clue| follows_from(matcher, &found, clue));
         displacement.confirmed
             || displacement.cause.kind == FindingKind::Extra
-            || displacement.found.is_none_or(|found| {
-                !lost.iter().filter(is_lost).any(|clue| follows_from(matcher, &found, clue))
-            })
-    });
-    displacements.extend(verdicts::unexplained(matcher, &standing));
-    for (mut cause, area) in leftovers.missing {
-        let made_room = |displacement: &mut Displacement| {
-            !displacement.confirmed
-                && displacement
-                    .found
-                    .is_some_and(|found| content::makes_room(matcher, &placement, &found, area))
+            || !displacement.found.is_some_and(follows)
+    };
+    explained.filter(stands_alone).chain(verdicts::unexplained(matcher, standing)).collect()
+}
+
+/// A missing part takes over the displacements that are the room it would fill.
+fn with_missing(
+    matcher: &Matcher,
+    placement: &Placement,
+    mut displacements: Vec<Displacement>,
+    missing: Vec<Missing>,
+) -> Vec<Cause> {
+    let mut causes = Vec::new();
+    for Missing { mut cause, in_mockup } in missing {
+        let is_its_room = |displacement: &mut Displacement| {
+            let makes_room = |found| content::makes_room(matcher, placement, &found, in_mockup);
+            !displacement.confirmed && displacement.found.is_some_and(makes_room)
         };
-        for displacement in displacements.extract_if(.., made_room) {
+        let least = if matcher.jitter > 0 { 0.0 } else { MISSING_WITH_ROOM.0 };
+        for displacement in displacements.extract_if(.., is_its_room) {
             cause.pushed += displacement.cause.pushed;
-            cause.importance = cause
-                .importance
-                .max(displacement.cause.importance.min(0.82))
-                .max(if matcher.jitter > 0 { 0.0 } else { 0.78 });
+            cause.importance =
+                cause.importance.max(displacement.cause.importance.clamp(least, MISSING_WITH_ROOM.1));
         }
         causes.push(cause);
     }
-    causes.extend(displacements.into_iter().map(|displacement| displacement.cause));
+    causes.into_iter().chain(displacements.into_iter().map(|displacement| displacement.cause)).collect()
+}
 
-    content::blame_failed_fonts(matcher, &mut causes);
-    if options.ignore_content {
-        causes.retain(|cause| cause.kind != FindingKind::Content);
-    }
-    if matcher.jitter > 0 {
-        for cause in causes.iter_mut().filter(|cause| {
-            matches!(
-                cause.kind,
-                FindingKind::Content | FindingKind::Appearance | FindingKind::Missing | FindingKind::Extra
-            )
-        }) {
-            cause.importance = cause.importance * 0.2 + MINOR * 0.6;
-        }
+fn rank(matcher: &Matcher, causes: &mut [Cause]) {
+    use FindingKind::{Appearance, Content, Extra, Missing};
+    // A hand-drawn mockup is full of placeholders, so other content is barely more than minor.
+    for cause in causes
+        .iter_mut()
+        .filter(|cause| matcher.jitter > 0 && matches!(cause.kind, Content | Appearance | Missing | Extra))
+    {
+        cause.importance = cause.importance * 0.2 + MINOR * 0.6;
     }
     causes.sort_by(|a, b| b.importance.total_cmp(&a.importance));
-    let placements = tree
-        .ids()
-        .map(|node| (tree.rect(node), placement.rect(node)))
-        .filter(|(_, rect)| !rect.is_empty())
-        .collect();
-    Ok(Blame { causes, placements, exact: matcher.noise.exact, overhang: placement.overhang(matcher).max(0) })
 }

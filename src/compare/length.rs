@@ -66,4 +66,17 @@ mod tests {
         assert_eq!(Unit::of(Some("1.9"), "30.4px").write(24.0, 0.3).0, "1.5");
         assert_eq!(Unit::of(Some("calc(1rem + 2px)"), "18px").write(-0.5, 0.1).0, "-0.5px");
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_written_length_reads_back_within_its_error(rems in 0.25_f32..8.0, pixels in -200_f32..200.0) {
+            let unit = Unit::of(Some(&format!("{rems}rem")), &format!("{}px", rems * 16.0));
+            let (written, _) = unit.write(pixels, 0.4);
+            let (number, name) = split(&written).unwrap();
+            assert_eq!(name, "rem");
+            assert!((number * 16.0 - pixels).abs() <= 0.42, "{written} for {pixels}px");
+        }
+    }
 }

@@ -34,14 +34,13 @@ pub struct Comparison {
     placements: Vec<(PixelRect, PixelRect)>,
 }
 
-/// Compares the host's page with a mockup. No patch outlives the call.
+/// Compares the host's page with a mockup. The page is left unpatched.
 pub async fn compare(host: &mut impl Host, mockup: Picture, options: &CompareOptions) -> Result<Comparison> {
     let comparison = run(host, mockup, options).await;
     let undone = host.ask::<()>(ProbeRequest::SetPatches { patches: Vec::new() });
-    match comparison {
-        Ok(comparison) => undone.await.map(|()| comparison),
-        Err(failure) => Err(failure),
-    }
+    // After a failure the host may not answer; its owner then disposes of the probe, which undoes them.
+    let comparison = comparison?;
+    undone.await.map(|()| comparison)
 }
 
 async fn run(host: &mut impl Host, mockup: Picture, options: &CompareOptions) -> Result<Comparison> {

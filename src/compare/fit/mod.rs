@@ -7,6 +7,7 @@ mod unroll;
 
 use super::matching::Matcher;
 use super::paint::fill::surroundings;
+use super::paint::tone::Tone;
 use super::scene::{Scene, Sighting};
 use crate::Result;
 use crate::host::Host;
@@ -90,7 +91,7 @@ impl Stager<'_> {
         let chosen = self.chosen_area(host, &sighting).await?;
         let ground =
             surroundings(&sighting.page, chosen.map_or(sighting.page.bounds(), |area| area.grown(1)));
-        let ground = ground.map_or([255; 4], |tone| [tone.0[0] as u8, tone.0[1] as u8, tone.0[2] as u8, 255]);
+        let ground = ground.map_or([255; 4], Tone::opaque);
         let given = self
             .options
             .offset
@@ -126,7 +127,7 @@ impl Stager<'_> {
             matches!(reading, Reading::Component { .. }) || chosen.is_some() || offset.x > 0 || offset.y > 0;
         let ground = match is_part {
             true => surroundings(&sighting.page, self.size(scale).moved(offset).grown(1))
-                .map_or(ground, |tone| [tone.0[0] as u8, tone.0[1] as u8, tone.0[2] as u8, 255]),
+                .map_or(ground, Tone::opaque),
             false => ground,
         };
         Ok(Some(lay_over(sighting, self.normalised(scale, ground), scale, offset, chosen, is_part)))

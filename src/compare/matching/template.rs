@@ -130,3 +130,39 @@ impl Template {
         found
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::Picture;
+    use proptest::collection::vec;
+
+    /// A blot of 12 by 6 cells, each two pixels square, in `ink` on `ground`.
+    fn blot(cells: &[bool], at: Offset, ink: u8, ground: u8) -> Plane {
+        let mut picture = Picture::filled(120, 80, [ground, ground, ground, 255]);
+        for (index, _) in (0..).zip(cells).filter(|(_, inked)| **inked) {
+            picture.paste(
+                &Picture::filled(2, 2, [ink, ink, ink, 255]),
+                at.x + index % 12 * 2,
+                at.y + index / 12 * 2,
+            );
+        }
+        Plane::of(&picture)
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn finds_a_patch_wherever_it_went_and_in_any_shade(
+            cells in vec(proptest::bool::ANY, 72), x in 4..90, y in 4..60, ink in 0..120_u8, ground in 200..=255_u8,
+        ) {
+            let home = Offset { x: 40, y: 30 };
+            let template = Template::cut(&blot(&cells, home, 0, 255), PixelRect::new(home.x, home.y, 24, 12)).unwrap();
+            let moved = blot(&cells, Offset { x, y }, ink, ground);
+            let best = template.search(&moved, moved.bounds(), 0.7).into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+            assert_eq!(best.0, Offset { x, y });
+            assert!(best.1 > 0.99, "{}", best.1);
+        }
+    }
+}

@@ -25,8 +25,13 @@ const MOST_REGIONS: usize = 60;
 pub struct Leftovers {
     pub blemishes: Vec<Blemish>,
     pub causes: Vec<Cause>,
-    /// What only the mockup has, each with its area there.
-    pub missing: Vec<(Cause, PixelRect)>,
+    pub missing: Vec<Missing>,
+}
+
+/// Something that only the mockup has.
+pub struct Missing {
+    pub cause: Cause,
+    pub in_mockup: PixelRect,
 }
 
 struct Namer<'a> {
@@ -44,19 +49,21 @@ pub fn name(matcher: &Matcher, placement: &Placement, residual: &Residual) -> Le
         let target = region.area.moved(placement.shift(matcher, matcher.painters.top(region.area.centre())));
         let is_twin = |other: &Region| overlap(target, other.area) > 0.25;
         // Where the mockup has far more detail, the page's is only the outline of a hole.
-        if in_mockup.iter().any(|other| is_twin(other) && other.pixels > 5 * region.pixels) {
+        if in_mockup.iter().any(|other| {
+            (is_twin(other) || other.area.grown(4).encloses(target)) && other.pixels > 5 * region.pixels
+        }) {
             continue;
         }
         in_mockup.retain(|other| !is_twin(other));
-        match namer.shadow(&residual.on_page, region, false).or_else(|| namer.line(region.area, false)) {
+        match namer.shadow(&residual.on_page, region, false) {
             Some(blemish) => leftovers.blemishes.push(blemish),
             None => leftovers.causes.push(namer.different(region)),
         }
     }
     for region in in_mockup {
-        match namer.shadow(&residual.in_mockup, region, true).or_else(|| namer.line(region.area, true)) {
+        match namer.line(region.area).or_else(|| namer.shadow(&residual.in_mockup, region, true)) {
             Some(blemish) => leftovers.blemishes.push(blemish),
-            None => leftovers.missing.push((namer.missing(region), region.area)),
+            None => leftovers.missing.push(Missing { cause: namer.missing(region), in_mockup: region.area }),
         }
     }
     leftovers
@@ -153,7 +160,7 @@ impl Namer<'_> {
     }
 
     /// A line along a side of a box, or all around it, that only the mockup has.
-    fn line(&self, area: PixelRect, in_mockup: bool) -> Option<Blemish> {
+    fn line(&self, area: PixelRect) -> Option<Blemish> {
         let fit = |(node, rect): (NodeId, PixelRect)| {
             let is_thin = area.width().min(area.height()) <= THIN;
             let sides = Side::ALL
@@ -165,7 +172,7 @@ impl Namer<'_> {
                 .map(move |(side, outline)| (node, side, overlap(outline.grown(2), area.grown(2))))
         };
         let (node, side, _) = self
-            .boxes(in_mockup)
+            .boxes(true)
             .flat_map(fit)
             .filter(|fit| fit.2 > if fit.1.is_some() { 0.55 } else { 0.85 })
             .max_by(|a, b| a.2.total_cmp(&b.2))?;
@@ -179,7 +186,12 @@ impl Namer<'_> {
         let property = side.map_or("border".into(), |side| format!("border-{}", side.name()));
         let reading =
             Reading::Keyword { actual: "none".into(), expected: format!("1px solid {}", color.hex()) };
-        (in_mockup && (color - ground).peak() > 6.0).then_some(Blemish { node, property, reading })
+        // A shadow would darken what is outside as well, and most of all below.
+        let outer = side.unwrap_or(Side::Bottom);
+        let beyond = |picture, rect| tone(picture, outer.strip(rect, 4).moved(outer.inward(-3)));
+        let is_crisp =
+            (beyond(&scene.mockup, rect)? - beyond(&scene.page, self.matcher.tree.rect(node))?).peak() < 4.0;
+        (is_crisp && (color - ground).peak() > 6.0).then_some(Blemish { node, property, reading })
     }
 
     fn different(&self, region: Region) -> Cause {

@@ -13,6 +13,7 @@ mod opacity;
 pub mod residual;
 pub mod spelling;
 pub mod tone;
+mod values;
 
 use super::matching::Matcher;
 use super::placement::Placement;
@@ -44,6 +45,12 @@ pub enum Reading {
         actual: String,
         expected: String,
     },
+}
+
+impl Blemish {
+    pub fn is_border(&self) -> bool {
+        self.property.starts_with("border")
+    }
 }
 
 /// The property of a picture whose own colours differ, which no declaration sets.

@@ -36,8 +36,13 @@ impl Tone {
         Some((Self(*numbers.first_chunk()?), numbers.get(3).copied().unwrap_or(1.0)))
     }
 
-    pub fn hex(self) -> String {
+    pub fn opaque(self) -> Rgba {
         let [red, green, blue] = self.0.map(|level| level.round() as u8);
+        [red, green, blue, 255]
+    }
+
+    pub fn hex(self) -> String {
+        let [red, green, blue, _] = self.opaque();
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 
