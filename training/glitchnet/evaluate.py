@@ -75,6 +75,11 @@ def evaluate_split(corpus: Path, split: str, model: Path) -> None:
     games = {frame.game: frame.textured3d for frame in frames}
     authors = {frame.author for frame in frames}
     print(f"{len(games)} games, {sum(games.values())} textured 3D, {len(authors)} authors")
+    clean_scores, faulty_scores = (
+        np.array([outcome.verdict["score"] for outcome in group]) for group in (clean, faulty)
+    )
+    ranking = np.sign(faulty_scores[:, None] - clean_scores).mean() / 2 + 0.5
+    print(f"area under the ROC curve {ranking:.3f}")
     show("clean frames flagged", clean, Outcome.flagged)
     show("recall", faulty, Outcome.flagged)
     held_out = [outcome for outcome in faulty if outcome.frame.mechanism in HELD_OUT_MECHANISMS]

@@ -13,6 +13,8 @@ BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 CELL = 8
 # Lets the few weights that judge the whole frame outvote the map within a short training run.
 WHOLE_FRAME_GAIN = 4
+# Heat passes 0.5 one logit before the score does, so a region is the fault and not just its peak.
+HEAT_MARGIN = 1.0
 
 
 def convolution(
@@ -116,7 +118,6 @@ class ExportedGlitchNet(nn.Module):
         weights = faults.flatten(2).softmax(2)
         return (
             (pool(faults) - self.threshold).sigmoid(),
-            # Never stricter than the score, so a flagged frame always has a region to show.
-            (faults - min(self.threshold, 0.0)).sigmoid(),
+            (faults - self.threshold + HEAT_MARGIN).sigmoid(),
             (kinds.flatten(2) * weights).sum(2).softmax(1),
         )
