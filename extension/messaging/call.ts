@@ -21,11 +21,22 @@ export function serve(service: Service, functions: Record<string, (...args: neve
   });
 }
 
+/** The first resend may still reach the worker that is stopping; the next starts a new one. */
+const RESENDS = 2;
+
+/** A call that the service worker was stopped in the middle of is sent again. Every call can safely be repeated. */
+function send(call: Call, resends = RESENDS): Promise<Reply> {
+  return chrome.runtime.sendMessage<Call, Reply>(call).catch((error: Error) => {
+    if (resends === 0 || !/channel closed|port closed|Receiving end/.test(error.message)) throw error;
+    return send(call, resends - 1);
+  });
+}
+
 export function clientOf<Functions>(service: Service): Remote<Functions> {
   const caller =
     (name: string) =>
     async (...args: unknown[]): Promise<unknown> => {
-      const { value, failure }: Reply = await chrome.runtime.sendMessage<Call>({ service, name, args });
+      const { value, failure } = await send({ service, name, args });
       if (failure) throw new PixelblameError(failure.code, failure.message);
       return value;
     };

@@ -133,7 +133,7 @@ test('the mockup lies over the page at its own width, moves by arrow keys, and c
       return picture?.x === x && picture.y === y && picture.width === WIDTH;
     });
   await liesAt(0, 0);
-  assert.equal(await page.evaluate(() => document.documentElement.clientWidth), WIDTH);
+  await page.waitForFunction((width) => document.documentElement.clientWidth === width, {}, WIDTH);
 
   await panel.press('Difference');
   await until(async () => (await drawn(page, '.difference')).length);
