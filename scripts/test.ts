@@ -9,7 +9,7 @@ const NATIVE = { CARGO_TARGET_DIR: join(CACHE, 'target-native') };
 /** A build for the host would compile tract a second time. */
 const FOR_HOST = ['--workspace', '--exclude', 'pixelblame-inference'];
 const GENERATED = join(ROOT, 'js/runtime/generated/protocol.ts');
-const PYTHON_TOOLS = ['ruff', 'mypy'];
+const PYTHON_TOOLS = ['mypy==2.5.0', 'ruff==0.17.8'];
 
 const npx = (tool: string, ...args: string[]): void => run(join(ROOT, 'node_modules/.bin', tool), args);
 
@@ -28,10 +28,8 @@ function checkRust(): void {
 function checkPython(): void {
   const environment = join(CACHE, 'lint-environment');
   const tool = (name: string): string => join(environment, 'bin', name);
-  if (!PYTHON_TOOLS.map(tool).every(existsSync)) {
-    run('python3', ['-m', 'venv', environment]);
-    run(tool('pip'), ['install', '-q', ...PYTHON_TOOLS]);
-  }
+  if (!existsSync(tool('pip'))) run('python3', ['-m', 'venv', environment]);
+  run(tool('pip'), ['install', '-q', ...PYTHON_TOOLS]);
   run(tool('ruff'), ['check', '-q', '--no-cache', '.']);
   run(tool('ruff'), ['format', '-q', '--no-cache', '--check', '.']);
   const config = ['--config-file', 'training/pyproject.toml', '--cache-dir', join(CACHE, 'mypy')];

@@ -10,7 +10,12 @@ from glitchnet.pictures import fit
 from PIL import Image
 
 INPUT_SIZE = (44, 24)
-SIZES = {"landscape": (112, 63), "portrait": (54, 96), "square": (50, 50), "small": (35, 32)}
+SIZES = {
+    "landscape": (112, 63),
+    "portrait": (54, 96),
+    "square": (50, 50),
+    "small": (35, 32),
+}
 
 for name, size in SIZES.items():
     # Noise shows up any difference in the filter, its phase or the turn.
