@@ -41,6 +41,11 @@ export function ResultsView({ results, time }: { results: Results; time: Date })
               ? `${counted(frames.length, 'still frame')}, checked at ${time.toLocaleTimeString()}`
               : 'Start the game first, or use Pick to mark where it is.'}
           </p>
+          {tone === 'good' && (
+            <p class="muted small">
+              The built-in model is best at noise and large blocks of colour, and misses most subtler glitches.
+            </p>
+          )}
           {unchecked.length > 0 && (
             <details class="caveats unchecked small" open>
               <summary>{counted(unchecked.length, 'part')} not checked</summary>
