@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { build } from 'esbuild';
 import { chromium, type Page } from 'playwright-core';
+import { findBrowser } from '../js/node/find-browser.ts';
 import type { SavedPicture } from './injector/page.ts';
 import { pick } from './injector/random.ts';
 import { advance, perform, playAtRandom, VIEWPORT } from './player.ts';
@@ -33,15 +34,12 @@ const command = new Command('harvest')
   .argument('<games>', 'folder that holds the games')
   .option('--list <file>', 'games to play', here('browser-games.json'))
   .option('--corpus <folder>', 'where frames go', join(homedir(), '.cache/pixelblame/corpus'))
-  .option('--browser <file>', 'Chromium to drive', '/usr/bin/chromium')
   .option('--shots <count>', 'clean frames a game', Number, 12)
   .option('--bugs <count>', 'faulty twins a frame', Number, 4)
   .option('--seconds <count>', 'most time spent on a game', Number, 25)
   .parse();
 const [gamesFolder = '.'] = command.args;
-const options = command.opts<
-  Record<'list' | 'corpus' | 'browser', string> & Record<'shots' | 'bugs' | 'seconds', number>
->();
+const options = command.opts<Record<'list' | 'corpus', string> & Record<'shots' | 'bugs' | 'seconds', number>>();
 
 /** Answers the game's own origin from disk and aborts everything else, such as analytics. */
 async function serveOffline(page: Page, game: Game): Promise<void> {
@@ -103,7 +101,7 @@ for (const game of games.filter(({ id }) => !existsSync(join(options.corpus, id)
   await rm(unfinished, { recursive: true, force: true });
   await mkdir(unfinished, { recursive: true });
   const browser = await chromium.launch({
-    executablePath: options.browser,
+    executablePath: await findBrowser(),
     args: ['--enable-unsafe-swiftshader', '--disable-accelerated-2d-canvas', '--disable-gpu-compositing'],
     handleSIGTERM: false,
   });
