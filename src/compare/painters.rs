@@ -29,6 +29,11 @@ impl Painters {
         Self { boxes, ranks, filled: tree.ids().map(|node| tree.is_filled(node)).collect() }
     }
 
+    /// Back to front.
+    pub fn rank(&self, node: NodeId) -> u32 {
+        self.ranks[node as usize]
+    }
+
     /// The shown elements whose boxes meet `area`, in no order.
     pub fn meeting(&self, area: PixelRect) -> impl Iterator<Item = NodeId> + '_ {
         self.boxes.locate_in_envelope_intersecting(envelope(area)).map(|entry| entry.data)

@@ -44,6 +44,11 @@ impl Picture {
         self.bytes.as_chunks_mut().0
     }
 
+    pub fn is_opaque(&self) -> bool {
+        // A fold without an early exit is vectorised.
+        self.pixels().iter().fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel)) >> 24 == 255
+    }
+
     pub fn row(&self, y: i32) -> &[Rgba] {
         let width = self.width as usize;
         &self.pixels()[y as usize * width..][..width]

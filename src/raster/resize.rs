@@ -47,9 +47,8 @@ fn overlap_filter(from: i32, to: i32) -> FilterType {
 fn convolve(picture: &Picture, width: i32, height: i32, filter: FilterType) -> Picture {
     const SIZED: &str = "a picture has four bytes for each pixel";
     // Weighing by alpha takes two more passes and a copy, which opaque pictures can do without.
-    let opaque =
-        picture.pixels().iter().fold(u32::MAX, |all, &pixel| all & u32::from_be_bytes(pixel)) as u8 == 255;
-    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(!opaque);
+    let options =
+        ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(!picture.is_opaque());
     let source =
         ImageRef::new(picture.width() as u32, picture.height() as u32, picture.bytes(), PixelType::U8x4);
     let mut target = Image::new(width as u32, height as u32, PixelType::U8x4);

@@ -8,6 +8,7 @@ use super::standing::Standing;
 use super::typography::measure_stretch;
 use crate::Result;
 use crate::compare::matching::{Matcher, State};
+use crate::compare::statistics::share;
 use crate::compare::stylebook::{Reach, Stylebook};
 use crate::host::Host;
 use crate::protocol::{Content, NodeId, Pseudo, Subject};
@@ -184,8 +185,7 @@ fn hiding<'a>(
             .iter()
             .zip(&standing.spots)
             .filter(|(piece, _)| piece.side().is_none() && matcher.tree.contains(outer, piece.node));
-        crate::compare::statistics::share(glyphs.map(|(_, spot)| spot.state == State::Lost))
-            .is_some_and(|share| share > 0.6)
+        share(glyphs.map(|(_, spot)| spot.state == State::Lost)).is_some_and(|share| share > 0.6)
     };
     let surplus = matcher.tree.snapshot.lineage(node).take_while(mostly_lost);
     (0..).zip(surplus).map(|(height, outer)| {

@@ -4,7 +4,7 @@ use super::breaks::Break;
 use super::hypothesis::Hypothesis;
 use super::propose::Proposer;
 use crate::compare::length;
-use crate::compare::side::Axis;
+use crate::compare::side::{Axis, Side};
 use crate::protocol::NodeId;
 use crate::raster::PixelRect;
 
@@ -57,7 +57,7 @@ impl Proposer<'_> {
                 .state(node, &format!("padding-{side}"))
                 .and_then(|state| length::pixels(&state.computed))
         };
-        let [top, right, bottom, left] = crate::compare::side::Side::ALL
+        let [top, right, bottom, left] = Side::ALL
             .map(|side| (borders[side as usize] + padding(side.name()).unwrap_or(0.0)).round() as i32);
         let rect = self.matcher.tree.rect(node);
         PixelRect {

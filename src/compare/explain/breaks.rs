@@ -3,7 +3,7 @@
 
 use crate::compare::matching::{Matcher, Spot};
 use crate::compare::side::Axis;
-use crate::raster::PixelRect;
+use crate::raster::{Offset, PixelRect};
 use std::collections::HashMap;
 
 /// The width of the columns in which the nearest piece above is remembered.
@@ -102,7 +102,7 @@ impl<'a> Chain<'a> {
 
     fn laid_out(&self, index: usize) -> PixelRect {
         let spot = &self.spots[index];
-        spot.area.moved(crate::raster::Offset::ZERO - spot.shift)
+        spot.area.moved(Offset::ZERO - spot.shift)
     }
 
     fn columns(&self, rect: PixelRect) -> std::ops::RangeInclusive<usize> {

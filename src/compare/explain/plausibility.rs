@@ -7,7 +7,7 @@ use crate::compare::matching::plane::Plane;
 use crate::compare::matching::{Matcher, State};
 use crate::compare::statistics::share;
 use crate::protocol::NodeId;
-use crate::raster::PixelRect;
+use crate::raster::{Offset, PixelRect};
 use std::collections::HashSet;
 
 /// A change to many elements shows at more than this share of them.
@@ -81,9 +81,8 @@ pub fn is_surplus(matcher: &Matcher, before: &Standing, after: &Standing) -> boo
         .find(|&index| before.spots[index].is_found() && matcher.pieces[index].side().is_none());
     let down = pushed.map_or(0, |index| before.spots[index].area.top - matcher.pieces[index].rect.top);
     let found = after.spots.iter().filter(|spot| spot.state != State::Lost).map(|spot| spot.area);
-    let others =
-        unclaimed_strokes(&matcher.mockup, on_page.moved(crate::raster::Offset { x: 0, y: down }), found)
-            - unclaimed_strokes(&matcher.page, on_page, matcher.pieces.iter().map(|piece| piece.rect));
+    let others = unclaimed_strokes(&matcher.mockup, on_page.moved(Offset { x: 0, y: down }), found)
+        - unclaimed_strokes(&matcher.page, on_page, matcher.pieces.iter().map(|piece| piece.rect));
     mended >= (breaks(before) / 2).clamp(2, 12) && others < STROKES_IN_A_WORD.max(area.area() / 40)
 }
 

@@ -171,11 +171,10 @@ impl Stager<'_> {
             (false, true) => resize(&self.mockup, size.width(), size.height(), Filter::Area),
             (false, false) => resize(&self.mockup.crop(whole), size.width(), size.height(), Filter::Area),
         };
-        let is_opaque = picture.pixels().iter().fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel))
-            >> 24
-            == 255;
-        for pixel in picture.pixels_mut().iter_mut().take_while(|_| !is_opaque).filter(|pixel| pixel[3] < 255)
-        {
+        if picture.is_opaque() {
+            return picture;
+        }
+        for pixel in picture.pixels_mut().iter_mut().filter(|pixel| pixel[3] < 255) {
             let alpha = u32::from(pixel[3]);
             *pixel = std::array::from_fn(|channel| {
                 ((u32::from(pixel[channel]) * alpha + u32::from(ground[channel]) * (255 - alpha) + 127) / 255)

@@ -24,13 +24,10 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let tree = &matcher.tree;
     // The canvas takes the body's background when the root has none.
     let body_paints_canvas = !tree.is_filled(0) && tree.children(0).any(|body| tree.is_filled(body));
-    let mut nodes: Vec<NodeId> = tree
-        .paint_order()
-        .into_iter()
-        .filter(|&node| tree.is_shown(node) && !(node == 0 && body_paints_canvas))
-        .collect();
+    let mut nodes: Vec<NodeId> =
+        tree.ids().filter(|&node| tree.is_shown(node) && !(node == 0 && body_paints_canvas)).collect();
     // A box without a background is suspected of lacking one only where no other is to blame.
-    nodes.sort_by_key(|&node| !tree.is_filled(node));
+    nodes.sort_by_key(|&node| (!tree.is_filled(node), matcher.painters.rank(node)));
 
     let mut blemishes: Vec<Blemish> = Vec::new();
     for node in nodes.into_iter().filter(|&node| placement.anchored[node as usize]) {

@@ -9,7 +9,7 @@ use crate::compare::placement::Placement;
 use crate::compare::side::Side;
 use crate::diff::{Mask, Region, regions};
 use crate::protocol::{Content, FindingKind, NodeId};
-use crate::raster::PixelRect;
+use crate::raster::{Offset, PixelRect};
 
 /// Fewer pixels than this are a speck: a glyph's overshoot, a corner's antialiasing.
 const LEAST_PIXELS_EXACT: u32 = 12;
@@ -244,8 +244,7 @@ impl Namer<'_> {
             .chain(children.into_iter().take(2))
             .chain(tree.snapshot.node(container).parent);
         let suspects = distinct(suspects);
-        let on_page =
-            region.area.moved(crate::raster::Offset::ZERO - self.placement.shift(self.matcher, suspects[0]));
+        let on_page = region.area.moved(Offset::ZERO - self.placement.shift(self.matcher, suspects[0]));
         let last_row = self.matcher.scene.page.height() - 1;
         let on_page = PixelRect { top: on_page.top.min(last_row), ..on_page };
         let place = if suspects[0] == container { "inside" } else { "next to" };
