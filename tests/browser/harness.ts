@@ -31,6 +31,11 @@ export async function openPanel({ browser, extension }: Chromium, page: Page): P
   await extension.triggerAction(page);
   const panel = new Panel(await (await browser.waitForTarget(isPanel, { timeout: PATIENCE_MS })).asPage());
   await panel.find('.compare');
+  // The panel can have drawn its view before it begins to slide in.
+  await until(async () => {
+    const panelWidth = await panel.view.evaluate(() => innerWidth);
+    return panelWidth > 0 && page.evaluate((panelWidth) => innerWidth + panelWidth <= outerWidth, panelWidth);
+  });
   await steadyViewport(page);
   return panel;
 }
