@@ -2,6 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { dependencies } from '../package.json';
 import { DIST, ROOT } from './shell.ts';
 
 export async function buildCli(): Promise<void> {
@@ -15,7 +16,7 @@ export async function buildCli(): Promise<void> {
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    packages: 'external',
+    external: Object.keys(dependencies),
     metafile: true,
   });
   for (const name of readdirSync(DIST)) {
@@ -23,7 +24,7 @@ export async function buildCli(): Promise<void> {
   }
   await build({
     absWorkingDir: ROOT,
-    entryPoints: { 'cli-agent': 'js/node/in-page/agent.ts' },
+    entryPoints: { agent: 'js/node/in-page/agent.ts' },
     outdir: DIST,
     bundle: true,
     minify: true,

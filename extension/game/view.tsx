@@ -1,9 +1,9 @@
 import './game.css';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { useFileIntake } from '../../js/ui/file-intake.ts';
 import { Icon } from '../../js/ui/icon.tsx';
 import { FailureNotice } from '../../js/ui/notice.tsx';
-import { useFileIntake } from '../panel/file-intake.ts';
 import { checkTab, type Scope } from './check-tab.ts';
 import { FileButton } from './file-button.tsx';
 import { adoptModel } from './inspector.ts';

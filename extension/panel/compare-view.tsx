@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import { useFileIntake } from '../../js/ui/file-intake.ts';
 import { Icon } from '../../js/ui/icon.tsx';
 import { FailureNotice, Remark } from '../../js/ui/notice.tsx';
-import { useFileIntake } from './file-intake.ts';
 import { Findings } from './findings.tsx';
 import { MockupBar } from './mockup-bar.tsx';
 import { Progress } from './progress.tsx';

@@ -13,8 +13,16 @@ const program = new Command('pixelblame')
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
-program
-  .command('compare')
+/** A command that opens a page. */
+const browserCommand = (name: string): Command =>
+  program
+    .command(name)
+    .optionsGroup('The browser:')
+    .option('--connect <endpoint>', "use a running Chromium: its debugging address, or a Playwright server's")
+    .option('--storage-state <file.json>', 'start logged in, with the cookies and storage that Playwright saved')
+    .optionsGroup('Options:');
+
+browserCommand('compare')
   .description('compare a whole page with its mockup, and name the elements at fault')
   .argument('<page>', 'a URL or an HTML file')
   .argument('<mockup>', "a PNG, JPEG, WebP or GIF, or the extension's export of saved mockups")
@@ -29,6 +37,7 @@ program
   .option('--wait-for <css>', 'wait until this element is visible')
   .option('--timeout <seconds>', 'how long the page may take to load or answer', numberFrom(0.1, 3600), 60)
   .option('--picture <out.png>', 'save the page with the findings outlined and numbered')
+  .option('--report <out.html>', 'save the report as one HTML file')
   .option('--json', 'print the report as one JSON object')
   .addOption(new Option('--method <name>', 'how to compare').choices(['default', 'websee']))
   .optionsGroup('With --method websee:')
@@ -66,6 +75,11 @@ program
   .action(async (paths, flags) => {
     process.exitCode = await (await import('./glitch.ts')).glitch(paths, flags);
   });
+
+// A reader such as `head` may leave early, and the exit status should still give the verdict.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
 
 // A trap in the engine is thrown outside any promise, and Node's own status for that, 1, would mean "found".
 process.on('uncaughtException', (error) => {

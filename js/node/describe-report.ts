@@ -54,7 +54,11 @@ export function describeReport(report: Report): string[] {
     else section(`${title}  ${style.dim(finding.kind)}`, details(finding, report.method === 'websee'));
   }
   if (minor.length > MINOR_SHOWN + 1) {
-    minor.splice(MINOR_SHOWN, minor.length, `${INDENT}and ${minor.length - MINOR_SHOWN} more; --json lists all`);
+    minor.splice(
+      MINOR_SHOWN,
+      minor.length,
+      `${INDENT}and ${minor.length - MINOR_SHOWN} more; the JSON report lists all`,
+    );
   }
   section(style.bold('Minor'), minor);
   section(

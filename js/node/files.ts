@@ -1,6 +1,7 @@
 // The user's files, with failures that say which file and what to do.
 import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import type { PictureSource } from '../api/options.ts';
 import { PixelblameError, toFailure } from '../runtime/failure.ts';
 
 /** The engine's own limit, applied before the file is read into memory. */
@@ -30,6 +31,23 @@ export async function readInput(path: string): Promise<Buffer> {
   return readFile(path).catch(refuse('read', path));
 }
 
+/** A picture's bytes, and what to call it: its path, or else `unnamed`. */
+export async function readPicture(source: PictureSource, unnamed: string): Promise<{ name: string; bytes: Buffer }> {
+  if (typeof source === 'string') return { name: source, bytes: await readInput(source) };
+  return { name: unnamed, bytes: Buffer.from(source.buffer, source.byteOffset, source.byteLength) };
+}
+
+/** Reads a JSON file. `advice` says what the file should be, and ends every refusal. */
+export async function readJson(path: string, advice: string): Promise<unknown> {
+  const text = new TextDecoder().decode(await readInput(path));
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message would quote the file, which may hold a login.
+    throw new PixelblameError('bad-options', `${path} is not JSON. ${advice}`);
+  }
+}
+
 /** Fails before any work is done if `path` cannot be written, or is one of the `inputs`. */
 export async function checkOutput(path: string, inputs: string[]): Promise<void> {
   await access(dirname(resolve(path)), constants.W_OK).catch(refuse('write', path));
@@ -47,8 +65,8 @@ export async function checkOutput(path: string, inputs: string[]): Promise<void>
   }
 }
 
-export const writeOutput = (path: string, bytes: Uint8Array): Promise<void> =>
-  writeFile(path, bytes).catch(refuse('write', path));
+export const writeOutput = (path: string, content: Uint8Array | string): Promise<void> =>
+  writeFile(path, content).catch(refuse('write', path));
 
 /** The engine knows a picture only by its bytes; this puts the file's name before its complaint. */
 export function namingPicture(path: string, thrown: unknown): PixelblameError {

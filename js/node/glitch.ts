@@ -1,12 +1,9 @@
 // pixelblame glitch
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { initSync } from '../../dist/wasm/inference.js';
-import { Detector } from '../glitch/detector.ts';
-import { PixelblameError, toFailure } from '../runtime/failure.ts';
+import { toFailure } from '../runtime/failure.ts';
 import type { FrameVerdict } from '../runtime/generated/protocol.ts';
-import { loadEngine } from './engine.ts';
+import { loadDetector } from './detector.ts';
 import { checkOutput, readInput, refuse, writeOutput } from './files.ts';
 import { HEAT_MAP_SUFFIX, heatMapNamer, listFrames } from './glitch-files.ts';
 import {
@@ -28,24 +25,6 @@ interface GlitchFlags {
 }
 
 type CheckedFile = FrameVerdict & { file: string; heatMap?: string };
-
-// These paths hold for bundles in dist/.
-const SHIPPED_MODEL = fileURLToPath(new URL('../models/glitch.onnx', import.meta.url));
-const INFERENCE = new URL('wasm/inference_bg.wasm', import.meta.url);
-
-async function loadDetector(model: string): Promise<Detector> {
-  const [onnx, module] = await Promise.all([
-    readInput(model),
-    readFile(INFERENCE).then((bytes) => WebAssembly.compile(bytes)),
-    loadEngine(),
-  ]);
-  initSync({ module });
-  try {
-    return new Detector(onnx);
-  } catch (thrown) {
-    throw new PixelblameError('bad-model', `${model}: ${toFailure(thrown).message}`);
-  }
-}
 
 const makeFolder = (path: string) => mkdir(path, { recursive: true }).catch(refuse('create', path));
 
@@ -92,7 +71,7 @@ export async function glitch(paths: string[], flags: GlitchFlags): Promise<numbe
   const { files, unchecked } = await listFrames(paths);
   for (const { reason } of unchecked) complain(reason);
   showProgress('Loading the model');
-  const detector = await loadDetector(flags.model ?? SHIPPED_MODEL);
+  const detector = await loadDetector(flags.model);
   const saveHeatMap = flags.heatMaps === undefined ? undefined : await prepareHeatMaps(files, flags.heatMaps);
 
   const frames: CheckedFile[] = [];

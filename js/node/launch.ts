@@ -65,6 +65,9 @@ const FLAGS = [
   '--disable-dev-shm-usage',
 ];
 
+/** Importing it as a module would first scan all of its CommonJS source for exports. */
+export const playwright = (): typeof import('playwright-core') => createRequire(import.meta.url)('playwright-core');
+
 /** A headless Chromium. The caller closes it. */
 export async function launchBrowser(extraArguments: string[] = []): Promise<Browser> {
   const executable = await findBrowser();
@@ -72,9 +75,10 @@ export async function launchBrowser(extraArguments: string[] = []): Promise<Brow
   // Loading Playwright takes as long as starting Chromium, so Chromium is not left for Playwright to start.
   const started = spawnChromium(executable, [...FLAGS, ...(isRoot() ? ['--no-sandbox'] : []), ...extraArguments]);
   try {
-    // Importing it as a module would first scan all of its CommonJS source for exports.
-    const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');
-    const connected = chromium.connectOverCDP(started, { timeout: START_LIMIT_MS, artifactsDir: started.profile });
+    const connected = playwright().chromium.connectOverCDP(started, {
+      timeout: START_LIMIT_MS,
+      artifactsDir: started.profile,
+    });
     return await Promise.race([connected, started.ended]);
   } catch (error) {
     started.close();

@@ -1,51 +1,36 @@
 // One page in a Playwright browser, as the engine's host needs it.
-import type { Browser, CDPSession, Page } from 'playwright-core';
+import type { Locator } from 'playwright-core';
 import { PixelblameError } from '../runtime/failure.ts';
-import type { Conditions, CssRect, CssSize, ProbeRequest, Report, Tile } from '../runtime/generated/protocol.ts';
-import { type CallAgent, injectAgent } from './isolated-world.ts';
-import { confineToFolder } from './local-files.ts';
-import { type Visit, visit } from './visit.ts';
+import type { Conditions, CssRect, ProbeRequest, Report, Tile } from '../runtime/generated/protocol.ts';
+import type { Driver } from './driver.ts';
+import type { Agent } from './in-page/agent.ts';
+import type { AgentLine } from './inject.ts';
+import { selectorsOf } from './locators.ts';
+import { withinLimit } from './within-limit.ts';
 
 /** Some of Chromium's drawing back ends repeat a screenshot's top after 16,384 rows. */
 const MAX_TILE_HEIGHT = 16_000;
 
 export class LivePage {
-  #agent?: Promise<CallAgent>;
-  #viewport: CssSize;
-  /** Once set it stays so: fixed backgrounds are drawn differently without it, and captures must be alike. */
-  #beyondViewport = false;
-  #interruption?: PixelblameError;
-  readonly #page: Page;
-  readonly #session: CDPSession;
-  readonly #visit: Visit;
+  #agent?: Promise<AgentLine>;
+  readonly #driver: Driver;
+  readonly #timeoutSeconds: number;
+  readonly #locators: Map<string, Locator>;
 
-  private constructor(page: Page, session: CDPSession, visit: Visit, viewport: CssSize) {
-    this.#page = page;
-    this.#session = session;
-    this.#visit = visit;
-    this.#viewport = viewport;
-    page.on('crash', () => {
-      const message = 'The page crashed the browser tab, probably for lack of memory. Compare a part with --selector.';
-      this.#interruption = new PixelblameError('capture-failed', message);
-    });
+  /** Each of the `locators` may stand where the engine takes a selector, written as its `toString` gives it. */
+  constructor(driver: Driver, timeoutSeconds: number, locators: Locator[] = []) {
+    this.#driver = driver;
+    this.#timeoutSeconds = timeoutSeconds;
+    this.#locators = new Map(locators.map((locator) => [String(locator), locator]));
   }
 
-  /** A blank tab. The page is loaded by the first `prepare`, when its width is known. */
-  static async open(browser: Browser, visit: Visit, viewport: CssSize): Promise<LivePage> {
-    // The viewport is set on our own session: a screenshot resets what another session emulates.
-    const context = await browser.newContext({ viewport: null, acceptDownloads: false });
-    if (visit.url.protocol === 'file:') await confineToFolder(context, visit.url);
-    const page = await context.newPage();
-    return new LivePage(page, await context.newCDPSession(page), visit, viewport);
+  get browser(): string {
+    const browser = this.#driver.page.context().browser();
+    return browser ? `${browser.browserType().name()} ${browser.version()}` : 'unknown';
   }
 
-  async prepare(width = this.#viewport.width): Promise<Conditions> {
-    const { height } = this.#viewport;
-    this.#viewport = { width, height };
-    this.#beyondViewport = false;
-    const metrics = { width, height, screenWidth: width, screenHeight: height, deviceScaleFactor: 1, mobile: false };
-    await this.#guarded(this.#session.send('Emulation.setDeviceMetricsOverride', metrics));
-    if (!this.#agent) await visit(this.#page, this.#visit);
+  async prepare(width: number | undefined): Promise<Conditions> {
+    await this.#driver.show(width);
     return this.#call('rest');
   }
 
@@ -55,12 +40,18 @@ export class LivePage {
     const tiles: Tile[] = [];
     for (let y = top; y < bottom; y += MAX_TILE_HEIGHT) {
       const part = { x: left, y, width: right - left, height: Math.min(MAX_TILE_HEIGHT, bottom - y) };
-      tiles.push({ area: part, png: await this.#screenshot(part, true) });
+      tiles.push({ area: part, png: await this.#guarded(this.#driver.screenshot(part, false)) });
     }
     return tiles;
   }
 
   async ask(request: ProbeRequest): Promise<unknown> {
+    const locator = typeof request === 'object' && 'select' in request && this.#locators.get(request.select.query);
+    if (locator) {
+      // Resolved only now, because bringing the page to rest may have added elements.
+      const queries = await this.#guarded(selectorsOf(locator));
+      return (await Promise.all(queries.map((query) => this.ask({ select: { query } })))).flat();
+    }
     const { answer, failure } = await this.#call('ask', request);
     if (failure) throw new PixelblameError(failure.code, failure.message);
     return answer;
@@ -69,63 +60,48 @@ export class LivePage {
   /** The page with the findings outlined and numbered, as a PNG. */
   async picture({ findings, page }: Report): Promise<Uint8Array> {
     await this.#call('outline', findings);
-    return this.#screenshot({ x: 0, y: 0, ...page }, false);
+    return this.#guarded(this.#driver.screenshot({ x: 0, y: 0, ...page }, true));
   }
 
-  async #screenshot(area: CssRect, optimizeForSpeed: boolean): Promise<Uint8Array> {
-    this.#beyondViewport ||= area.x + area.width > this.#viewport.width || area.y + area.height > this.#viewport.height;
-    const options = { optimizeForSpeed, captureBeyondViewport: this.#beyondViewport, clip: { ...area, scale: 1 } };
-    const { data } = await this.#guarded(this.#session.send('Page.captureScreenshot', options));
-    return Buffer.from(data, 'base64');
+  async close(): Promise<void> {
+    // It fails only where the document has gone or hangs, and then there is nothing to put back.
+    if (this.#driver.lent && this.#agent) await this.#call('leave').catch(() => {});
+    await this.#driver.close();
   }
 
-  #call: CallAgent = (method, ...args) => {
-    this.#agent ??= this.#inject();
-    return this.#guarded(this.#agent.then((call) => call(method, ...args)));
-  };
-
-  async #inject(): Promise<CallAgent> {
-    this.#session.on('Page.frameNavigated', ({ frame }) => {
-      if (!frame.parentId) this.#interruption = navigated(` to ${frame.unreachableUrl ?? frame.url}`);
-    });
-    await this.#session.send('Page.enable');
-    return injectAgent(this.#session);
+  async #call<Method extends keyof Agent>(
+    method: Method,
+    ...args: Parameters<Agent[Method]>
+  ): Promise<Awaited<ReturnType<Agent[Method]>>> {
+    this.#agent ??= this.#driver.inject();
+    return JSON.parse((await this.#guarded(this.#agent.then((call) => call(method, JSON.stringify(args))))) ?? 'null');
   }
 
   /** Limits the time that `work` may take, and names the real cause if the page went away under it. */
   async #guarded<Result>(work: Promise<Result>): Promise<Result> {
-    const { timeoutSeconds } = this.#visit;
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      const message = `The page did not answer in ${timeoutSeconds} s. Check for a script that hangs, or raise --timeout.`;
-      timer = setTimeout(() => reject(new PixelblameError('capture-failed', message)), timeoutSeconds * 1000);
+    const { page } = this.#driver;
+    let onCrash = (): void => {};
+    const crash = new Promise<never>((_, reject) => {
+      const message = 'The page crashed the browser tab, probably for lack of memory. Compare a smaller page.';
+      onCrash = () => reject(new PixelblameError('capture-failed', message));
     });
+    page.on('crash', onCrash);
     try {
-      const result = await Promise.race([work, late]);
-      if (this.#interruption) throw this.#interruption;
-      return result;
+      return await withinLimit(this.#timeoutSeconds, Promise.race([work, crash]));
     } catch (error) {
-      throw this.#interruption ?? explain(error as Error);
+      throw explain(error as Error);
     } finally {
-      clearTimeout(timer);
+      page.off('crash', onCrash);
     }
   }
 }
 
-const navigated = (where: string): PixelblameError =>
-  new PixelblameError(
-    'navigated',
-    `The page navigated${where} during the comparison. Give the address where it ends up, or use --wait-for.`,
-  );
-
 function explain(error: Error): PixelblameError {
   if (error instanceof PixelblameError) return error;
-  // A call into the old document can fail before the news of the new one arrives.
-  if (
-    /context|navigated|Could not find object|Not attached/.test(error.message) &&
-    !/browser has been closed/.test(error.message)
-  ) {
-    return navigated('');
+  const lostDocument = /context|navigated|Could not find object|Not attached/.test(error.message);
+  if (lostDocument && !error.message.includes('browser has been closed')) {
+    const advice = 'Give the address where it ends up, or wait for an element of that page first.';
+    return new PixelblameError('navigated', `The page navigated during the comparison. ${advice}`);
   }
   return new PixelblameError('capture-failed', `The browser failed (${error.message.split('\n')[0]}). Try again.`);
 }

@@ -1,12 +1,14 @@
-// The <mockup> argument: a picture, or the file of saved mockups that the extension exports.
+// A mockup as it is given: a picture, or the file of saved mockups that the extension exports.
+import type { PictureSource } from '../api/options.ts';
 import { PixelblameError } from '../runtime/failure.ts';
 import type { Report } from '../runtime/generated/protocol.ts';
 import { fingerprint } from '../runtime/history.ts';
 import { type ExportedMockup, pageKey, readMockupFile, type Settings } from '../runtime/mockup-file.ts';
 import { counted } from '../ui/wording.ts';
-import { readInput } from './files.ts';
+import { readPicture } from './files.ts';
 
 export interface Mockup {
+  name: string;
   picture: Uint8Array;
   settings: Settings;
   accepted: string[];
@@ -27,16 +29,16 @@ function choose(saved: ExportedMockup[], url: URL, width: number | undefined): E
   const message =
     ofPage.length === 0
       ? `No saved mockup is of ${route(key)}. The file has: ${list(saved) || 'none'}.`
-      : `Choose one saved mockup by its width, with --viewport. The file has: ${list(ofPage)}.`;
+      : `Choose one saved mockup by the width of the viewport (--viewport). The file has: ${list(ofPage)}.`;
   throw new PixelblameError('bad-options', message);
 }
 
-export async function readMockup(path: string, url: URL, width: number | undefined): Promise<Mockup> {
-  const bytes = await readInput(path);
-  if (bytes.toString('latin1', 0, 1) !== '{') return { picture: bytes, settings: {}, accepted: [] };
+export async function readMockup(source: PictureSource, url: URL, width: number | undefined): Promise<Mockup> {
+  const { name, bytes } = await readPicture(source, 'The mockup');
+  if (bytes.toString('latin1', 0, 1) !== '{') return { name, picture: bytes, settings: {}, accepted: [] };
   const { picture, settings, accepted, breakpoint } = choose(readMockupFile(bytes.toString()), url, width);
   const base64 = picture.slice(picture.indexOf(',') + 1);
-  return { picture: Buffer.from(base64, 'base64'), settings: { width: breakpoint, ...settings }, accepted };
+  return { name, picture: Buffer.from(base64, 'base64'), settings: { width: breakpoint, ...settings }, accepted };
 }
 
 /** The report without the findings that were accepted in the extension, and with a note that says so. */

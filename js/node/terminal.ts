@@ -21,11 +21,6 @@ const styled = (code: number) => (text: string) => (colored ? `\x1b[${code}m${ha
 /** Each makes its text harmless, so they do not nest. */
 export const style = { bold: styled(1), dim: styled(2), red: styled(31), green: styled(32), yellow: styled(33) };
 
-// A reader such as `head` may leave early, and the exit status should still give the verdict.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
-
 export function printLines(lines: string[]): void {
   showProgress('');
   process.stdout.write(`${lines.join('\n')}\n`);

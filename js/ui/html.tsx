@@ -1,19 +1,14 @@
-// A report, or one finding of it, as HTML. It is built as DOM, so what comes from a page stays text.
-import { type JSX, render } from 'preact';
+// A report, or one finding of it, as HTML. The renderer escapes it, so what comes from a page stays text.
+import type { JSX } from 'preact';
+import { renderToString } from 'preact-render-to-string';
 import type { Finding } from '../runtime/generated/protocol.ts';
 import type { Crops } from './crops.tsx';
 import { FindingCard } from './finding-card.tsx';
 import { factsOf, findingFacts, type Run } from './markdown.ts';
+import reportCss from './report.css' with { type: 'text' };
+import themeCss from './theme.css' with { type: 'text' };
 import { Verdict } from './verdict.tsx';
 import { fixCss, KINDS } from './wording.ts';
-
-function markup(view: JSX.Element): string {
-  const container = document.createElement('div');
-  render(view, container);
-  const html = container.innerHTML;
-  render(null, container);
-  return html;
-}
 
 function Facts({ facts }: { facts: [string, string][] }): JSX.Element {
   return (
@@ -29,7 +24,7 @@ function Facts({ facts }: { facts: [string, string][] }): JSX.Element {
 
 /** Plain elements, because issue trackers drop styles from what is pasted. */
 export function ticketHtml(run: Run, finding: Finding, crops: Crops): string {
-  return markup(
+  return renderToString(
     <>
       <h3>
         {KINDS[finding.kind]}: <code>{finding.selector}</code>
@@ -44,11 +39,10 @@ export function ticketHtml(run: Run, finding: Finding, crops: Crops): string {
   );
 }
 
-/** One file that needs no other, styled as the calling view is. `crops` holds the findings to list, by index. */
+/** One file that needs no other. `crops` holds the findings to list, by index. */
 export function reportHtml(run: Run, crops: Map<number, Crops>): string {
   const { report } = run;
-  const css = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText));
-  const body = markup(
+  const body = renderToString(
     <main class="exported stack">
       <h1>Pixelblame report</h1>
       <Facts facts={factsOf(run)} />
@@ -66,7 +60,7 @@ export function reportHtml(run: Run, crops: Map<number, Crops>): string {
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>Pixelblame report</title>
-<style>${css.join('\n')}</style>
+<style>${themeCss}${reportCss}</style>
 ${body}
 </html>
 `;

@@ -45,11 +45,16 @@ test('a right page matches, at the width of its mockup', async () => {
 });
 
 test('a wrong page is described, and drawn with its findings', async () => {
-  const { status, stdout } = await pixelblame(['compare', `${origin}/wrong`, 'shop.png', '--picture', 'found.png']);
+  const outputs = ['--picture', 'found.png', '--report', 'found.html'];
+  const { status, stdout } = await pixelblame(['compare', `${origin}/wrong`, 'shop.png', ...outputs]);
   assert.equal(status, 1);
   assert.match(stdout, /^Differs {2}1 finding .*\n\n 1\. #buy/);
   const pixels = await sharp(join(FOLDER, 'found.png')).removeAlpha().raw().toBuffer();
   assert.ok(pixels.includes(Buffer.from('e11d48'.repeat(100), 'hex')), 'an outline runs along the button');
+  assert.match(
+    readFileSync(join(FOLDER, 'found.html'), 'utf8'),
+    /1 difference.*<code>#buy<.*<img src="data:image\/png/s,
+  );
 });
 
 test("neither a page's CSP nor its scripts get in the way", async () => {

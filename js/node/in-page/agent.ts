@@ -1,9 +1,10 @@
-// The command line's part in the page, bundled as dist/cli-agent.js.
+// Node's part in the page, bundled as dist/agent.js.
 import { holdAnimations } from '../../page/motion.ts';
 import { bringToRest, type Rest } from '../../page/rest.ts';
 import { toFailure } from '../../runtime/failure.ts';
 import type { Conditions, Failure, Finding, ProbeRequest } from '../../runtime/generated/protocol.ts';
 import { createProbe } from '../../runtime/probe.ts';
+import type { AgentLine } from '../inject.ts';
 import { outline } from './outline.ts';
 
 export interface Agent {
@@ -11,16 +12,19 @@ export interface Agent {
   /** A failure comes back as data, because a thrown one would lose its code on the way. */
   ask(request: ProbeRequest): { answer?: unknown; failure?: Failure };
   outline(findings: Finding[]): void;
+  /** Puts the page back as it was found. */
+  leave(): Promise<void>;
 }
 
-export async function createAgent(): Promise<Agent> {
+export async function start(): Promise<AgentLine> {
   const probe = await createProbe();
-  let rest: Rest | undefined;
-  return {
+  let rest: Promise<Rest> | undefined;
+  let erase: (() => void) | undefined;
+  const agent: Agent = {
     async rest() {
-      rest?.restore();
-      rest = await bringToRest();
-      return rest.conditions;
+      (await rest)?.restore();
+      rest = bringToRest();
+      return (await rest).conditions;
     },
     ask(request) {
       try {
@@ -32,6 +36,14 @@ export async function createAgent(): Promise<Agent> {
         return { failure: toFailure(thrown) };
       }
     },
-    outline,
+    outline(findings) {
+      erase = outline(findings);
+    },
+    async leave() {
+      erase?.();
+      probe.dispose();
+      (await rest)?.restore();
+    },
   };
+  return async (method, args) => JSON.stringify(await Reflect.apply(agent[method], agent, JSON.parse(args)));
 }

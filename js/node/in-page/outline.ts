@@ -1,4 +1,4 @@
-// Draws the findings over the page for --picture. The browser is closed afterwards, so there is no undo.
+// Draws the findings over the page, for a picture of it.
 import type { Finding } from '../../runtime/generated/protocol.ts';
 
 const COLORS = { major: '#e11d48', minor: '#b45309' };
@@ -12,7 +12,8 @@ function box(css: string, text = ''): HTMLElement {
   return element;
 }
 
-export function outline(findings: Finding[]): void {
+/** Returns its undo. */
+export function outline(findings: Finding[]): () => void {
   const layer = box('top: 0; left: 0');
   // The most important finding is drawn last, on top.
   for (const [index, { areas, minor }] of [...findings.entries()].reverse()) {
@@ -31,4 +32,5 @@ export function outline(findings: Finding[]): void {
   layer.popover = 'manual';
   document.documentElement.append(layer);
   layer.showPopover();
+  return () => layer.remove();
 }

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
-/** Takes files that are dropped or pasted anywhere in the panel while `view` shows. Returns whether one is held over it. */
+/** Takes files that are dropped or pasted anywhere while `view` shows. Returns whether one is held over the window. */
 export function useFileIntake(
   view: RefObject<HTMLElement | null>,
   take: (file: File, ...more: File[]) => void,
