@@ -1,6 +1,6 @@
 // Builds everything under dist/, or only the steps named as arguments.
 import { buildCli } from './cli.ts';
-import { buildExtension } from './extension.ts';
+import { buildExtension, buildZips } from './extension.ts';
 import { buildProbe } from './probe.ts';
 import { buildSimdModule } from './wasm.ts';
 import { buildWww } from './www.ts';
@@ -11,6 +11,7 @@ const STEPS: Record<string, () => void | Promise<void>> = {
   inference: () => buildSimdModule('inference'),
   cli: buildCli,
   extension: buildExtension,
+  zips: buildZips,
   www: buildWww,
 };
 

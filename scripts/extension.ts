@@ -1,14 +1,18 @@
-// Builds the unpacked extension in dist/chrome.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Builds the extension for each browser: unpacked in dist/chrome and dist/firefox, and zipped for their stores.
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
+import { zipSync } from 'fflate';
 import { DIST, ROOT } from './shell.ts';
 
 export const EXTENSION = join(DIST, 'chrome');
+export const FIREFOX_EXTENSION = join(DIST, 'firefox');
+
+/** Each has a background script and a part of the manifest under its name. */
+const BROWSERS = { chromium: EXTENSION, firefox: FIREFOX_EXTENSION };
 
 /** Classic scripts, by the name of their output. */
 const SCRIPTS: Record<string, string> = {
-  background: 'extension/background/main.ts',
   content: 'extension/content/main.ts',
   'game-content': 'extension/game/page/main.ts',
 };
@@ -17,19 +21,23 @@ const SCRIPTS: Record<string, string> = {
 const PAGES: Record<string, string> = {
   offscreen: 'extension/offscreen/main.ts',
   panel: 'extension/panel/main.tsx',
+};
+
+/** Firefox's DevTools cannot reach a content script, which these need. */
+const DEVTOOLS_PAGES: Record<string, string> = {
   devtools: 'extension/devtools/main.ts',
   'devtools-panel': 'extension/devtools/panel.tsx',
   'devtools-sidebar': 'extension/devtools/sidebar.tsx',
 };
 
 const MODULES: Record<string, string> = {
-  ...PAGES,
   'engine-worker': 'js/runtime/engine-worker.ts',
   'game-worker': 'extension/game/worker.ts',
 };
 
 const COPIES: Record<string, string> = {
   icons: 'extension/icons',
+  LICENSE: 'LICENSE',
   'engine_bg.wasm': 'dist/wasm/engine_bg.wasm',
   'inference_bg.wasm': 'dist/wasm/inference_bg.wasm',
   'glitch.onnx': 'models/glitch.onnx',
@@ -46,19 +54,53 @@ ${styled ? `<link rel="stylesheet" href="${name}.css">` : ''}
 `;
 }
 
-const readJson = (path: string): Record<string, unknown> => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
+const readJson = (path: string) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
+
+function manifestFor(browser: string): object {
+  const { version, description } = readJson('package.json');
+  const [shared, own] = [readJson('extension/manifest.json'), readJson(`extension/manifest.${browser}.json`)];
+  return { ...shared, ...own, permissions: [...shared.permissions, ...(own.permissions ?? [])], version, description };
+}
+
+async function buildFor(browser: string, outdir: string): Promise<void> {
+  rmSync(outdir, { recursive: true, force: true });
+  const shared: BuildOptions = { absWorkingDir: ROOT, outdir, bundle: true, logLevel: 'warning' };
+  await build({
+    ...shared,
+    entryPoints: { ...SCRIPTS, background: `extension/background/${browser}.ts` },
+    format: 'iife',
+    loader: { '.wasm': 'binary' },
+    // A page parses these on the user's first click.
+    minify: true,
+    // In Firefox no page's policy keeps a content script from compiling WebAssembly.
+    external: browser === 'firefox' ? ['*/probe_translated.js'] : [],
+  });
+  const pages = browser === 'firefox' ? PAGES : { ...PAGES, ...DEVTOOLS_PAGES };
+  const { metafile } = await build({ ...shared, entryPoints: { ...pages, ...MODULES }, format: 'esm', metafile: true });
+  const outputs = Object.keys(metafile.outputs);
+  for (const name of Object.keys(pages)) {
+    const styled = outputs.some((output) => output.endsWith(`/${name}.css`));
+    writeFileSync(join(outdir, `${name}.html`), pageHtml(name, styled));
+  }
+  for (const [to, from] of Object.entries(COPIES)) cpSync(join(ROOT, from), join(outdir, to), { recursive: true });
+  writeFileSync(join(outdir, 'manifest.json'), JSON.stringify(manifestFor(browser), null, 2));
+}
 
 export async function buildExtension(): Promise<void> {
-  const shared: BuildOptions = { absWorkingDir: ROOT, outdir: EXTENSION, bundle: true, logLevel: 'warning' };
-  await build({ ...shared, entryPoints: SCRIPTS, format: 'iife', loader: { '.wasm': 'binary' } });
-  const { metafile } = await build({ ...shared, entryPoints: MODULES, format: 'esm', metafile: true });
-  const outputs = Object.keys(metafile.outputs);
-  for (const name of Object.keys(PAGES)) {
-    const styled = outputs.some((output) => output.endsWith(`/${name}.css`));
-    writeFileSync(join(EXTENSION, `${name}.html`), pageHtml(name, styled));
+  for (const [browser, folder] of Object.entries(BROWSERS)) await buildFor(browser, folder);
+}
+
+export const zipOf = (browser: string): string => join(DIST, `pixelblame-${browser}.zip`);
+
+/** A store's reviewer rebuilds the package and compares, so no date of ours goes into it. */
+const ZIP_DATE = '2000-01-01T00:00';
+
+export function buildZips(): void {
+  for (const [browser, folder] of Object.entries(BROWSERS)) {
+    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((name) => statSync(join(folder, name)).isFile())
+      .sort()
+      .map((name) => [name.replaceAll(sep, '/'), readFileSync(join(folder, name))]);
+    writeFileSync(zipOf(browser), zipSync(Object.fromEntries(files), { mtime: ZIP_DATE }));
   }
-  for (const [to, from] of Object.entries(COPIES)) cpSync(join(ROOT, from), join(EXTENSION, to), { recursive: true });
-  const { version, description } = readJson('package.json');
-  const manifest = { ...readJson('extension/manifest.json'), version, description };
-  writeFileSync(join(EXTENSION, 'manifest.json'), JSON.stringify(manifest, null, 2));
 }

@@ -1,7 +1,8 @@
 // Turns the browser's refusals into causes that a user can act on.
 import { PixelblameError } from '../../js/runtime/failure.ts';
+import type { Platform } from './platform.ts';
 
-export async function explainRefusal(tabId: number, refusal: Error): Promise<PixelblameError> {
+export async function explainRefusal(platform: Platform, tabId: number, refusal: Error): Promise<PixelblameError> {
   const tab = await chrome.tabs.get(tabId).catch(() => undefined);
   if (!tab) return new PixelblameError('navigated', 'The tab was closed. Open the page again to compare it.');
   if (/error page|chrome-error:/.test(refusal.message)) {
@@ -13,15 +14,9 @@ export async function explainRefusal(tabId: number, refusal: Error): Promise<Pix
   if (/removed/.test(refusal.message)) {
     return new PixelblameError('navigated', 'The page navigated away. Let it load, then try again.');
   }
-  // The address is hidden from an extension that has no access to the tab, so a local file cannot be told apart.
   if (tab.url === undefined && !/chrome(-extension)?:|gallery/.test(refusal.message)) {
-    const forFiles = (await chrome.extension.isAllowedFileSchemeAccess())
-      ? ''
-      : ' For a local file, first right-click the icon, choose "Manage extension" and turn on "Allow access to file URLs".';
-    return new PixelblameError(
-      'access-lapsed',
-      `Pixelblame has no access to this tab: access ends when a tab moves to another site. Click the Pixelblame icon in the toolbar to grant it.${forFiles}`,
-    );
+    const advice = await platform.explainNoAccess();
+    return new PixelblameError('access-lapsed', `Pixelblame has no access to this tab: ${advice}`);
   }
   return new PixelblameError(
     'unscriptable',

@@ -1,6 +1,15 @@
+import type { Platform } from './platform.ts';
+
 const SIDES = ['left', 'top', 'width', 'height'] as const;
 
-export type Bounds = Pick<chrome.windows.Window, (typeof SIDES)[number]>;
+type Bounds = Pick<chrome.windows.Window, (typeof SIDES)[number]>;
+
+/** How a tab was before a run changed it. What was not changed is absent. */
+export interface Displaced {
+  zoom?: number;
+  /** For a maximised window, the bounds are those that it has when it is not. */
+  window?: Bounds & Pick<chrome.windows.Window, 'id' | 'state'>;
+}
 
 /** A larger error is a window manager's decision, which asking again would not change. */
 const ROUNDING = 3;
@@ -18,15 +27,12 @@ export async function moveWindow(windowId: number, bounds: Bounds): Promise<void
   if (SIDES.some((side) => corrected[side] !== bounds[side])) await chrome.windows.update(windowId, corrected);
 }
 
-/** Zooms this tab alone, not the site's other tabs, and not beyond its next navigation. */
-export async function zoomTab(tabId: number, factor: number): Promise<void> {
-  await chrome.tabs.setZoomSettings(tabId, { scope: 'per-tab' });
-  await chrome.tabs.setZoom(tabId, factor);
+async function restoreWindow({ id = 0, state, left, top, width, height }: NonNullable<Displaced['window']>) {
+  await moveWindow(id, { left, top, width, height });
+  if (state !== 'normal') await chrome.windows.update(id, { state });
 }
 
-export async function unzoomTab(tabId: number, found: number): Promise<void> {
-  if ((await chrome.tabs.getZoomSettings(tabId)).scope !== 'per-tab') return;
-  // First, because a site with no zoom of its own takes over the tab's.
-  await chrome.tabs.setZoom(tabId, found);
-  await chrome.tabs.setZoomSettings(tabId, { scope: 'per-origin' });
+export async function putBack(platform: Platform, tabId: number, { zoom, window }: Displaced): Promise<void> {
+  // The tab or its window may have been closed; the other is still put back.
+  await Promise.allSettled([zoom && platform.unzoomTab(tabId, zoom), window && restoreWindow(window)]);
 }

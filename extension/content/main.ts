@@ -11,7 +11,7 @@ import { type Inspected, type PageFindings, type Pointed, tieToPage } from './fi
 import { layMockup, type MockupOverlay } from './mockup-overlay.ts';
 import { pick } from './picker.ts';
 import { run } from './run.ts';
-import { screenSpan, settledWidth, viewport } from './viewport.ts';
+import { screenSpan, settledWidth, sizeLabelGone, viewport } from './viewport.ts';
 
 export interface PageEvents {
   /** The user clicked a finding's number. */
@@ -52,6 +52,7 @@ const functions = {
     edits.settle();
   },
   settledWidth,
+  sizeLabelGone,
   viewport,
   inView: () => (document.hidden ? nextEvent(document, 'visibilitychange') : undefined),
   measure: () => ({ url: location.href, width: innerWidth, screen: screenSpan() }),

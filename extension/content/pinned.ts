@@ -12,10 +12,7 @@ export interface Pinned {
 /** Must run at scroll 0. */
 export function findPinned(): Pinned {
   const pinned: Pinned = { boxes: [], pseudos: [], backgrounds: [] };
-  const { elements } = readTree((element) =>
-    element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null,
-  );
-  for (const element of elements) {
+  for (const element of readTree().elements) {
     if (element.ownerDocument !== document) continue;
     const { position, backgroundAttachment } = getComputedStyle(element);
     if (position === 'fixed' || position === 'sticky') pinned.boxes.push({ element, home: pageRect(element) });

@@ -3,7 +3,6 @@ import { bringToRest, type Rest } from '../../js/page/rest.ts';
 import { PixelblameError } from '../../js/runtime/failure.ts';
 import type { Conditions, CssPoint, CssRect } from '../../js/runtime/generated/protocol.ts';
 import { type Poser, startPosing } from './pose.ts';
-import { sizeLabelGone } from './viewport.ts';
 
 let rest: Promise<Rest> | undefined;
 let poser: Poser | undefined;
@@ -36,8 +35,7 @@ export const run = {
 
   async rest(): Promise<Conditions> {
     rest = bringToRest();
-    const [{ conditions }] = await Promise.all([rest, sizeLabelGone()]);
-    return conditions;
+    return (await rest).conditions;
   },
 
   pose(scroll: CssPoint, serial?: number): Promise<CssRect> {

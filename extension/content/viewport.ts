@@ -20,14 +20,14 @@ export function viewport(): CssSize {
   return { width: visualViewport?.width ?? innerWidth, height: visualViewport?.height ?? innerHeight };
 }
 
-/** Resolves to `innerWidth` once it is steady; if `leaving` is given, only after it has left that width. */
-export async function settledWidth(leaving?: number): Promise<number> {
+/** Resolves to `innerWidth` once it is `wanted` or steady; if `leaving` is given, only after it has left that width. */
+export async function settledWidth(leaving?: number, wanted?: number): Promise<number> {
   for (let frame = 0; innerWidth === leaving && frame < PATIENCE_FRAMES; frame++) await frames(1);
   let width: number;
   do {
     width = innerWidth;
     resizedAt = performance.now();
-    await frames(STEADY_FRAMES);
+    if (width !== wanted) await frames(STEADY_FRAMES);
   } while (width !== innerWidth);
   return width;
 }

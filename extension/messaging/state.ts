@@ -2,6 +2,7 @@
 import type { CssPoint, CssSize, Failure, Report, Stage } from '../../js/runtime/generated/protocol.ts';
 import type { Changes } from '../../js/runtime/history.ts';
 import type { ExportedMockup, Settings } from '../../js/runtime/mockup-file.ts';
+import type { Displaced } from '../background/window.ts';
 
 export interface MockupSummary extends Pick<ExportedMockup, 'name' | 'breakpoint'> {
   id: string;
@@ -54,6 +55,8 @@ export interface TabState {
   /** The finding whose number the user last clicked on the page. */
   chosen?: { index: number };
   overlay?: Overlay;
+  /** What a view must put back if the offscreen document dies. */
+  displaced?: Displaced;
 }
 
 export const INITIAL_STATE: TabState = { mockups: [], settings: {}, accepted: [], watching: true, previewed: [] };

@@ -1,8 +1,10 @@
 // The engine's view of a browser tab.
 import type { CssSize } from '../../js/runtime/generated/protocol.ts';
 import type { Host } from '../../js/runtime/host.ts';
+import { browser } from '../messaging/browser.ts';
 import type { Activity } from '../messaging/state.ts';
 import type { Page } from './page-link.ts';
+import { drawStrips } from './strips.ts';
 import { captureTiles } from './tiles.ts';
 import type { PageWidth } from './width.ts';
 
@@ -39,11 +41,18 @@ export function createHost({ tabId, page, width, signal, onActivity }: HostedTab
         await page.wake();
         const notes = await width.set(page, wanted);
         signal.throwIfAborted();
-        const conditions = await page.rest();
+        const [conditions] = await Promise.all([
+          page.rest(),
+          browser.paintsSizeLabel().then((paints) => (paints ? page.sizeLabelGone() : undefined)),
+        ]);
         viewport = await page.viewport();
         return { ...conditions, notes: [...notes, ...conditions.notes] };
       }),
-    capture: (area) => track(() => captureTiles({ tabId, page, viewport, signal, onTile }, area)),
+    capture: (area) =>
+      track(async () => {
+        const capture = (await browser.drawsAnyArea()) ? drawStrips : captureTiles;
+        return capture({ tabId, page, viewport, signal, onTile }, area);
+      }),
     ask: (request) => track(() => page.ask(request)),
     progress(next) {
       stage = next;

@@ -23,8 +23,9 @@ chrome.runtime.onConnect.addListener((port) => {
 });
 
 const functions = {
-  accessGranted: (tabId: number): void => void sessionOf(tabId).commands.reconnect(),
+  accessGranted: (tabId: number): void => void sessionOf(tabId).accessGranted(),
   compare: (tabId: number): void => void sessionOf(tabId).commands.compare(),
+  isInUse: (): boolean => sessions.size > 0,
 };
 
 export type OffscreenFunctions = typeof functions;

@@ -168,6 +168,13 @@ export function createSession(tabId: number, onEnd: () => void) {
   return {
     commands,
 
+    /** Takes up a reload that could not be followed for lack of access. */
+    async accessGranted(): Promise<void> {
+      const wasCutOff = state.now.failure?.code === 'access-lapsed' && !waiting;
+      await reconnect();
+      if (wasCutOff) await compareIfWatching();
+    },
+
     async addView(view: Remote<ViewFunctions>): Promise<void> {
       state.views.add(view);
       state.set(state.now);

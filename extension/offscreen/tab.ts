@@ -30,7 +30,7 @@ export class Tab {
     this.#state = state;
     this.#library = library;
     this.#events = events;
-    this.#width = new PageWidth(id);
+    this.#width = new PageWidth(id, (displaced) => state.set({ displaced }));
   }
 
   async reach(): Promise<Page> {

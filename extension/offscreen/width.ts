@@ -1,11 +1,10 @@
 // Gives a page the width of its mockup by resizing the window, and puts the window back.
+import type { Displaced } from '../background/window.ts';
 import { browser } from '../messaging/browser.ts';
 import type { Page } from './page-link.ts';
 
 interface Found {
   window: chrome.windows.Window;
-  /** For a maximised window, the bounds that it goes back to. */
-  bounds?: chrome.windows.Window;
   pageWidth: number;
   zoom: number;
 }
@@ -19,12 +18,14 @@ const NEAR = 3;
 
 export class PageWidth {
   readonly #tabId: number;
+  readonly #onDisplaced: (displaced?: Displaced) => void;
   #found?: Found;
-  #zoom?: number;
-  #resized = false;
+  #displaced?: Displaced;
   #last?: { width: number; reached: number; notes: string[] };
 
-  constructor(tabId: number) {
+  /** `onDisplaced` hears of each change before it is made, and of its undoing. */
+  constructor(tabId: number, onDisplaced: (displaced?: Displaced) => void) {
+    this.#onDisplaced = onDisplaced;
     this.#tabId = tabId;
   }
 
@@ -46,13 +47,11 @@ export class PageWidth {
 
   /** Works without the page too, which may be gone by now. */
   async restore(page?: Page): Promise<void> {
-    const found = this.#found;
-    const [zoomed, resized] = [this.#zoom !== undefined, this.#resized];
-    this.#found = this.#zoom = this.#last = undefined;
-    this.#resized = false;
-    if (!found || !(zoomed || resized)) return;
-    // The tab or its window may have been closed; the other is still put back.
-    await Promise.allSettled([zoomed && browser.unzoomTab(this.#tabId, found.zoom), resized && restoreWindow(found)]);
+    const [found, displaced] = [this.#found, this.#displaced];
+    this.#found = this.#displaced = this.#last = undefined;
+    if (!found || !displaced) return;
+    await browser.putBack(this.#tabId, displaced);
+    this.#onDisplaced();
     const now = await page?.measure();
     await page?.settledWidth(now?.width === found.pageWidth ? undefined : now?.width);
   }
@@ -67,8 +66,8 @@ export class PageWidth {
     if (Math.abs(reached - width) <= NEAR) return missed();
 
     const windowMoved = (await browser.windowOf(this.#tabId)).width !== this.#found?.window.width;
-    if (reached === before && windowMoved && this.#found) {
-      await restoreWindow(this.#found);
+    if (reached === before && windowMoved) {
+      await browser.putBack(this.#tabId, { window: this.#displaced?.window });
       return [`The device toolbar holds the page at ${reached} px. Set it to ${width} px, or turn it off.`];
     }
     // A whole factor draws what a high-density screen would; only a window too small has to settle for less.
@@ -85,7 +84,7 @@ export class PageWidth {
 
   async #setZoom(page: Page, factor: number): Promise<number> {
     const { width } = await page.measure();
-    this.#zoom = factor;
+    this.#note({ zoom: this.#found?.zoom });
     await browser.zoomTab(this.#tabId, factor);
     return page.settledWidth(width);
   }
@@ -103,7 +102,6 @@ export class PageWidth {
       const flushLeft = screen.left + Math.min(0, screen.width - to);
       return browser.moveWindow(id, { left: Math.max(right - to, flushLeft), top, height, width: to });
     };
-    this.#resized = true;
     for (let attempt = 0; attempt < CORRECTIONS && reached !== width; attempt++) {
       const before = reached;
       outer += Math.round((width - before) * zoom);
@@ -111,7 +109,7 @@ export class PageWidth {
       await resize(outer, taller)
         .catch(() => resize(Math.min(outer, 2 * (screen.width - NEAR)), height))
         .catch(() => undefined);
-      reached = await page.settledWidth(before);
+      reached = await page.settledWidth(before, width);
       if (reached === before && Math.abs(reached - width) > NEAR) break;
     }
     return reached;
@@ -120,17 +118,18 @@ export class PageWidth {
   /** Resolves to the window's present width, with the place and height that it was found at. */
   async #unmaximise(page: Page): Promise<chrome.windows.Window> {
     const now = await browser.windowOf(this.#tabId);
-    if (now.state === 'normal' || !this.#found || now.id === undefined) return now;
+    this.#note({ window: this.#displaced?.window ?? now });
+    if (now.state === 'normal' || now.id === undefined) return now;
     const { width } = await page.measure();
     await browser.setWindowState(now.id, 'normal');
     await page.settledWidth(width);
-    this.#found.bounds = await browser.windowOf(this.#tabId);
-    return { ...now, width: this.#found.bounds.width };
+    const bounds = await browser.windowOf(this.#tabId);
+    this.#note({ window: { ...bounds, state: now.state } });
+    return { ...now, width: bounds.width };
   }
-}
 
-async function restoreWindow({ window, bounds }: Found): Promise<void> {
-  const { id = 0, left, top, width, height } = bounds ?? window;
-  await browser.moveWindow(id, { left, top, width, height });
-  if (bounds) await browser.setWindowState(id, window.state);
+  #note(change: Displaced): void {
+    this.#displaced = { ...this.#displaced, ...change };
+    this.#onDisplaced(this.#displaced);
+  }
 }

@@ -90,8 +90,8 @@ export function MockupBar({ state, commands, browse, ...toggle }: MockupControls
           </MenuItem>
         </Menu>
       </div>
-      <div class="row">
-        <button type="button" class="primary grow" disabled={busy} onClick={() => commands.compare()}>
+      <div class="row wrap">
+        <button type="button" class="primary" disabled={busy} onClick={() => commands.compare()}>
           <Icon name={state.result ? 'refresh' : 'target'} />
           {state.result ? 'Compare again' : 'Compare'}
         </button>

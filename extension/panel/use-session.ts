@@ -28,6 +28,7 @@ export function useSession(tabId: number): SessionProps | undefined {
         },
       };
       const commands = overPort<Commands>(chrome.runtime.connect({ name: VIEW_PORT + tabId }), view, () => {
+        if (state.displaced) void browser.putBack(tabId, state.displaced);
         setTimeout(connect, RECONNECT_MS);
         return new Error('Pixelblame restarted.');
       });

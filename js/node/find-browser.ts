@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { PixelblameError } from '../runtime/failure.ts';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
@@ -31,15 +31,19 @@ const onPath = (command: string): string[] =>
     .filter(Boolean)
     .map((folder) => join(folder, command));
 
+/** The first of these paths or commands that names a program. */
+export const findProgram = (...names: string[]): string | undefined =>
+  names.flatMap((name) => (name === basename(name) ? onPath(name) : name)).find(isProgram);
+
 /** CHROMIUM, or else the first found on PATH, in the usual places, or among Playwright's downloads. */
 export async function findBrowser(): Promise<string | undefined> {
   const chosen = process.env.CHROMIUM;
   if (chosen) {
-    const found = [chosen, ...onPath(chosen)].find(isProgram);
+    const found = findProgram(chosen);
     if (found) return found;
     throw new PixelblameError('bad-options', `CHROMIUM is set to ${chosen}, which is no program. Correct or unset it.`);
   }
-  const installed = [...COMMANDS.flatMap(onPath), ...INSTALLED].find(isProgram);
+  const installed = findProgram(...COMMANDS, ...INSTALLED);
   return installed ?? [(await import('playwright-core')).chromium.executablePath()].find(isProgram);
 }
 

@@ -1,4 +1,4 @@
-// Walks and measures the page across open shadow roots and same-origin frames.
+// Walks and measures the page across shadow roots and same-origin frames.
 import type { CssRect } from '../runtime/generated/protocol.ts';
 
 export interface Tree {
@@ -10,14 +10,25 @@ export interface Tree {
 /** Pixelblame's own elements have tags that start with this. */
 export const OWN_TAG_PREFIX = 'pixelblame-';
 
-/** An extension can pass a `shadowOf` that opens closed roots too. */
-export function readTree(shadowOf = (element: Element): ShadowRoot | null => element.shadowRoot): Tree {
+/** The elements that may have a shadow root. Asking Chromium is slow, and about a video it answers with its own. */
+const SHADOW_HOST = /-|^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
+
+/** Closed roots too, where an extension asks. */
+export function shadowRootOf(element: Element & { openOrClosedShadowRoot?: ShadowRoot | null }): ShadowRoot | null {
+  if (element.shadowRoot || !SHADOW_HOST.test(element.localName) || !('offsetWidth' in element))
+    return element.shadowRoot;
+  return (
+    element.openOrClosedShadowRoot ?? globalThis.chrome?.dom?.openOrClosedShadowRoot(element as HTMLElement) ?? null
+  );
+}
+
+export function readTree(): Tree {
   const tree: Tree = { roots: [document], elements: [] };
   for (const root of tree.roots) {
     for (const element of root.querySelectorAll('*')) {
       if (element.localName.startsWith(OWN_TAG_PREFIX)) continue;
       tree.elements.push(element);
-      const inner = shadowOf(element) ?? (element as HTMLIFrameElement).contentDocument;
+      const inner = shadowRootOf(element) ?? (element as HTMLIFrameElement).contentDocument;
       if (inner) tree.roots.push(inner);
     }
   }

@@ -15,7 +15,7 @@ export function atMost(milliseconds: number, work: Promise<unknown>): Promise<vo
 
 export async function frames(count: number): Promise<void> {
   for (let frame = 0; frame < count && !document.hidden; frame++) {
-    await atMost(FRAME_LIMIT_MS, new Promise(requestAnimationFrame));
+    await atMost(FRAME_LIMIT_MS, new Promise((resolve) => requestAnimationFrame(resolve)));
   }
 }
 

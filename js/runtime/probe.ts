@@ -3,6 +3,7 @@ import type { Probe as RustProbe } from '../../dist/wasm/probe.js';
 // @ts-expect-error The generated half of the bindings has no declarations.
 import * as bindings from '../../dist/wasm/probe_bg.js';
 import * as binary from '../../dist/wasm/probe_bg.wasm';
+import { shadowRootOf } from '../page/tree.ts';
 import type { ProbeRequest } from './generated/protocol.ts';
 
 export interface Probe {
@@ -24,12 +25,6 @@ async function instantiate(): Promise<unknown> {
     // @ts-expect-error wasm2js writes no declarations.
     return import('../../dist/wasm/probe_translated.js');
   }
-}
-
-function shadowRootOf(element: Element): ShadowRoot | null {
-  // Only an extension may open closed roots, and asking is slow, so it asks for custom elements alone.
-  const opener = element.localName.includes('-') ? globalThis.chrome?.dom : undefined;
-  return element.shadowRoot ?? opener?.openOrClosedShadowRoot(element as HTMLElement) ?? null;
 }
 
 export async function createProbe(): Promise<Probe> {

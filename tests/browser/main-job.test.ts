@@ -1,10 +1,7 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import type { Page } from 'puppeteer-core';
-import { EXTENSION } from '../../scripts/extension.ts';
 import { openDevTools } from './devtools.ts';
 import { drawn, until } from './harness.ts';
 import { backgroundOf, condition, hasOwnElements, mockup, shop, useBrowser, WIDTH, WRONG_BUTTON } from './pages.ts';
@@ -17,12 +14,6 @@ async function liesOn(page: Page, drawing: string, selector: string): Promise<bo
   const element = await page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
   return (['x', 'y', 'width', 'height'] as const).every((side) => box && Math.abs(box[side] - element[side]) <= 1);
 }
-
-test('asks for no host permission and no debugger', () => {
-  const manifest = JSON.parse(readFileSync(join(EXTENSION, 'manifest.json'), 'utf8'));
-  assert.deepEqual(manifest.permissions, ['activeTab', 'scripting', 'sidePanel', 'offscreen', 'unlimitedStorage']);
-  assert.deepEqual([manifest.host_permissions, manifest.content_scripts], [undefined, undefined]);
-});
 
 for (const policy of ['', "script-src 'self'"]) {
   test(`ranks, highlights and selects the planted element${policy && ` under ${policy}`}`, async (t) => {

@@ -1,5 +1,5 @@
 // The Game view's hands in the page. Whatever it changes is undone when the view's port closes.
-import { areaOf, OWN_TAG_PREFIX } from '../../../js/page/tree.ts';
+import { areaOf, OWN_TAG_PREFIX, readTree } from '../../../js/page/tree.ts';
 import { frames } from '../../../js/page/waiting.ts';
 import { PixelblameError } from '../../../js/runtime/failure.ts';
 import type { CssRect, CssSize } from '../../../js/runtime/generated/protocol.ts';
@@ -8,7 +8,7 @@ import { PAINT_FRAMES, paintMarker } from '../../content/pose.ts';
 import { viewport } from '../../content/viewport.ts';
 import { overPort } from '../../messaging/port.ts';
 import { GAME_PORT } from '../port.ts';
-import { intersection, nameOf, pictureRect, readWholeTree, survey } from './surfaces.ts';
+import { intersection, nameOf, pictureRect, survey } from './surfaces.ts';
 import { coverOf, visiblePart } from './visibility.ts';
 
 /** An element, or an area of the page. */
@@ -61,9 +61,7 @@ function centre(target: Target): void {
 
 /** Returns a function that scrolls everything back to where it is now. */
 function rememberScrolling(): () => void {
-  const positions = readWholeTree().elements.map(
-    (element) => [element, element.scrollLeft, element.scrollTop] as const,
-  );
+  const positions = readTree().elements.map((element) => [element, element.scrollLeft, element.scrollTop] as const);
   return () => {
     for (const [element, left, top] of positions) {
       if (element.scrollLeft !== left || element.scrollTop !== top)

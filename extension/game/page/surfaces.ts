@@ -72,13 +72,8 @@ function isOnShow(element: Element): boolean {
   return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
-const shadowOf = (element: Element): ShadowRoot | null =>
-  'offsetWidth' in element ? chrome.dom.openOrClosedShadowRoot(element as HTMLElement) : null;
-
-export const readWholeTree = () => readTree(shadowOf);
-
 export function survey(): Survey {
-  const tree = readWholeTree();
+  const tree = readTree();
   const candidates = [...withTag(tree, 'canvas'), ...withTag(tree, 'iframe').filter(isClosedFrame)]
     .filter(isOnShow)
     .map((element) => ({ element, rect: pictureRect(element), layers: 0 }))
