@@ -8,20 +8,21 @@ use super::explain::hypothesis::{Hypothesis, reshapes_words};
 use super::explain::search::{Effort, Explanation, Search};
 use super::explain::standing::Standing;
 use super::explain::verdicts::{self, Displacement};
+use super::guess::Guesser;
 use super::matching::layout::Layout;
 use super::matching::{Matcher, Spot};
 use super::paint::leftover::{self, Missing};
 use super::paint::residual::Residual;
 use super::paint::{self, Blemish, group};
 use super::placement::Placement;
-use super::report::MINOR;
+use super::ranking;
 use super::scene::Scene;
 use super::tree::Tree;
 use crate::Result;
 use crate::diff::{ROUNDING_LEVELS, changed_pixels};
 use crate::host::Host;
 use crate::protocol::{CompareOptions, Content, FindingKind, NodeId, Stage};
-use crate::raster::PixelRect;
+use crate::raster::{Offset, PixelRect};
 
 /// A missing part that explains a displacement ranks with an explained one, though below the surest.
 const MISSING_WITH_ROOM: (f32, f32) = (0.78, 0.82);
@@ -36,6 +37,16 @@ pub struct Blame {
     pub exact: bool,
     /// How far past the mockup's end the page has what the mockup still shows.
     pub overhang: i32,
+}
+
+impl Blame {
+    /// An area of the page, moved as the element that best fills it has moved.
+    pub fn in_mockup(&self, area: PixelRect) -> PixelRect {
+        let overlap =
+            |rect: PixelRect| rect.intersection(area).area() as f32 / rect.union(area).area().max(1) as f32;
+        let best = self.placements.iter().max_by(|a, b| overlap(a.0).total_cmp(&overlap(b.0)));
+        area.moved(best.map_or(Offset::ZERO, |(page, mockup)| mockup.origin() - page.origin()))
+    }
 }
 
 pub async fn analyse(
@@ -62,7 +73,12 @@ pub async fn analyse(
     causes.extend(with_missing(&matcher, &placement, displacements, missing));
     content::blame_failed_fonts(&matcher, &mut causes);
     causes.retain(|cause| !(options.ignore_content && cause.kind == FindingKind::Content));
-    rank(&matcher, &mut causes);
+    let mut causes = ranking::rank(&matcher, causes);
+    if effort == Effort::Thorough && matcher.jitter == 0 {
+        Guesser { tree: &matcher.tree, painters: &matcher.painters }
+            .reorder_suspects(host, &mut causes)
+            .await?;
+    }
 
     let placements = matcher.tree.ids().map(|node| (matcher.tree.rect(node), placement.rect(node)));
     Ok(Blame {
@@ -187,16 +203,4 @@ fn with_missing(
         causes.push(cause);
     }
     causes.into_iter().chain(displacements.into_iter().map(|displacement| displacement.cause)).collect()
-}
-
-fn rank(matcher: &Matcher, causes: &mut [Cause]) {
-    use FindingKind::{Appearance, Content, Extra, Missing};
-    // A hand-drawn mockup is full of placeholders, so other content is barely more than minor.
-    for cause in causes
-        .iter_mut()
-        .filter(|cause| matcher.jitter > 0 && matches!(cause.kind, Content | Appearance | Missing | Extra))
-    {
-        cause.importance = cause.importance * 0.2 + MINOR * 0.6;
-    }
-    causes.sort_by(|a, b| b.importance.total_cmp(&a.importance));
 }

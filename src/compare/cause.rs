@@ -50,4 +50,34 @@ impl Cause {
             verified: None,
         }
     }
+
+    pub fn sets(&self, property: &str) -> bool {
+        self.remedy.patches.iter().any(|patch| patch.property == property)
+    }
+
+    /// Whether one of the two may be an effect of the other's fault.
+    pub fn is_close_to(&self, other: &Self) -> bool {
+        const NEAR: i32 = 100;
+        const AREAS_COMPARED: usize = 32;
+        let others = || other.areas.iter().take(AREAS_COMPARED);
+        self.areas
+            .iter()
+            .take(AREAS_COMPARED)
+            .any(|area| others().any(|other| area.grown(NEAR).intersects(*other)))
+    }
+}
+
+/// The kind of finding that a wrong value of this property is.
+pub fn kind_of(property: &str) -> FindingKind {
+    let starts = |starts: &[&str]| starts.iter().any(|start| property.starts_with(start));
+    match property {
+        "box-shadow" => FindingKind::Shadow,
+        "color" | "background-color" | "opacity" => FindingKind::Color,
+        "text-align" => FindingKind::Position,
+        _ if starts(&["border"]) => FindingKind::Border,
+        _ if starts(&["font-", "text-", "letter-", "line-"]) => FindingKind::Typography,
+        _ if starts(&["margin", "padding"]) || property.ends_with("gap") => FindingKind::Spacing,
+        _ if property.ends_with("width") || property.ends_with("height") => FindingKind::Size,
+        _ => FindingKind::Position,
+    }
 }

@@ -52,7 +52,7 @@ pub fn causes(
                 ..Cause::new(
                     kind,
                     suspects,
-                    if surplus.is_some() { tree.rect(blamed) } else { area },
+                    if surplus.is_some() || !tree.has_words(node) { tree.rect(blamed) } else { area },
                     importance,
                 )
             });

@@ -6,11 +6,14 @@ mod content;
 mod explain;
 mod fit;
 mod fix;
+mod guess;
 mod length;
 mod matching;
+mod overrides;
 mod paint;
 mod painters;
 mod placement;
+mod ranking;
 mod report;
 mod scene;
 mod side;
@@ -23,15 +26,15 @@ pub mod websee;
 use crate::Result;
 use crate::host::Host;
 use crate::protocol::{CompareOptions, CssRect, Method, ProbeRequest, Report, Stage};
-use crate::raster::{Offset, Picture, PixelRect};
+use crate::raster::{Picture, PixelRect};
 use explain::search::Effort;
+use std::rc::Rc;
 
 pub struct Comparison {
     pub report: Report,
     page: Picture,
-    mockup: Picture,
-    /// Each element's box on the page and in the mockup.
-    placements: Vec<(PixelRect, PixelRect)>,
+    mockup: Rc<Picture>,
+    blame: blame::Blame,
 }
 
 /// Compares the host's page with a mockup. The page is left unpatched.
@@ -72,8 +75,8 @@ async fn run(host: &mut impl Host, mockup: Picture, options: &CompareOptions) ->
     if scene.scope.is_none() {
         scene.covered.bottom += blame.overhang;
     }
-    let report = report::write(host, &scene, blame.causes, options).await?;
-    Ok(Comparison { report, page: scene.sighting.page, mockup: scene.mockup, placements: blame.placements })
+    let report = report::write(host, &scene, std::mem::take(&mut blame.causes), options).await?;
+    Ok(Comparison { report, page: scene.sighting.page, mockup: scene.mockup, blame })
 }
 
 impl Comparison {
@@ -83,12 +86,7 @@ impl Comparison {
 
     /// The same area of the mockup, moved as the element that best fills it has moved.
     pub fn mockup_crop(&self, area: CssRect) -> Picture {
-        let area = PixelRect::snapped(area);
-        let overlap =
-            |rect: PixelRect| rect.intersection(area).area() as f32 / rect.union(area).area().max(1) as f32;
-        let best = self.placements.iter().max_by(|a, b| overlap(a.0).total_cmp(&overlap(b.0)));
-        let shift = best.map_or(Offset::ZERO, |(page, mockup)| mockup.origin() - page.origin());
-        crop(&self.mockup, area.moved(shift))
+        crop(&self.mockup, self.blame.in_mockup(PixelRect::snapped(area)))
     }
 }
 

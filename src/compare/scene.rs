@@ -8,6 +8,7 @@ use crate::protocol::{
     UncheckedReason,
 };
 use crate::raster::{Filter, MAX_PIXELS, Picture, PixelRect, decode, resize};
+use std::rc::Rc;
 
 /// Five times the largest pages that people bring.
 const MAX_ELEMENTS: usize = 500_000;
@@ -25,7 +26,7 @@ pub struct Sighting {
 pub struct Scene {
     pub sighting: Sighting,
     /// Opaque and as wide as the page; outside `covered` it repeats the page.
-    pub mockup: Picture,
+    pub mockup: Rc<Picture>,
     /// The part that the mockup has something to say about.
     pub covered: PixelRect,
     pub fit: Fit,

@@ -85,6 +85,12 @@ impl Side {
     }
 }
 
+/// The shorthand of a side's or a corner's property; any other is its own.
+pub fn family(property: &str) -> String {
+    let is_place = |word: &&str| property.contains('-') && Side::ALL.iter().any(|side| side.name() == *word);
+    property.split('-').filter(|word| !is_place(word)).collect::<Vec<_>>().join("-")
+}
+
 /// `N` points spread along a strip.
 pub fn points_along<const N: usize>(strip: PixelRect) -> [Offset; N] {
     let spread = |length: i32, index: usize| length * (2 * index as i32 + 1) / (2 * N as i32);

@@ -1,10 +1,12 @@
 //! Works out which authored declaration gives an element each of its values.
 
-use crate::page::{Page, computed_style, query, query_all, value_of};
+use crate::page::{Page, Reader, computed_style, query, query_all, value_of};
 use crate::rules::{Declarations, Rules, declarations};
 use crate::selector::Specificity;
 use crate::{Result, identity};
 use pixelblame_protocol::{Declaration, Inspection, PropertyState, Pseudo, Scope, Source, Subject};
+use std::collections::BTreeSet;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{CssStyleDeclaration, Element, HtmlElement};
 
@@ -16,6 +18,9 @@ const LARGEST_CHECKED_SCOPE: usize = 1500;
 #[derive(Default)]
 pub struct Cascade {
     rules: Rules,
+    declared: Vec<Rc<Declared>>,
+    /// From an element to its place in `declared`, for itself and for each generated box.
+    seen: [js_sys::Map; 3],
 }
 
 /// All that is declared for one element.
@@ -41,6 +46,7 @@ impl Cascade {
         page: &Page,
         subject: Subject,
         properties: &[String],
+        reader: &Reader,
     ) -> Result<Option<Inspection>> {
         let element = page.element(subject.node)?;
         let pseudo = subject.pseudo.map_or("", Pseudo::selector);
@@ -48,11 +54,10 @@ impl Cascade {
         if subject.pseudo.is_some() && value_of(&style, "content") == "none" {
             return Ok(None);
         }
-        let peers =
-            peers(element).iter().map(|peer| computed_style(peer, pseudo)).collect::<Result<Vec<_>>>()?;
+        let peers = peers(element).into_iter().map(|peer| Ok(reader.values(&computed_style(&peer, pseudo)?)));
+        let peers = peers.collect::<Result<Vec<_>>>()?;
         let declared = self.declared(element, subject.pseudo);
-        let state = |name: &String| {
-            let computed = value_of(&style, name);
+        let state = |(index, (name, computed)): (usize, (&String, String))| {
             let ranked = self.ranked(&declared, name);
             let text =
                 |contender: &Contender| Some(contender.value.to_owned()).filter(|value| !value.is_empty());
@@ -66,22 +71,37 @@ impl Cascade {
                         .is_some_and(|id| self.rules.all[id as usize].is_shared(element, subject.pseudo)),
                 }),
                 overridden: ranked.get(1).and_then(text),
-                peers: majority(&peers, name).filter(|value| *value != computed),
+                peers: majority(&peers, index).filter(|value| *value != computed),
                 computed,
             }
         };
         let selector = identity::selector(element) + pseudo;
-        Ok(Some(Inspection { subject, selector, properties: properties.iter().map(state).collect() }))
+        let properties = properties.iter().zip(reader.values(&style)).enumerate().map(state).collect();
+        Ok(Some(Inspection { subject, selector, properties }))
+    }
+
+    /// Those of the properties that the element takes from its `style` attribute, or from a rule for it alone.
+    pub fn own_properties(&mut self, element: &Element, properties: &[String]) -> Vec<String> {
+        let declared = self.declared(element, None);
+        let is_own =
+            |rule: Option<u32>| rule.is_none_or(|id| !self.rules.all[id as usize].is_shared(element, None));
+        let own_rules = declared.rules.iter().filter(|&&(id, _)| is_own(Some(id)));
+        let lists =
+            own_rules.map(|&(id, _)| self.rules.all[id as usize].declarations()).chain([&declared.inline]);
+        let names: BTreeSet<&String> = lists.flat_map(|list| list.keys()).collect();
+        let wins =
+            |name: &&String| self.ranked(&declared, name).first().is_some_and(|winner| is_own(winner.rule));
+        names.into_iter().filter(|name| properties.contains(name)).filter(wins).cloned().collect()
     }
 
     pub fn scope(&mut self, page: &Page, subject: Subject, id: u32, property: &str) -> Result<Scope> {
         let rule = self.rules.all.get(id as usize).ok_or("the rule is not in the latest snapshot")?;
         let source = Source {
             rule: rule.selectors.clone(),
-            stylesheet: rule.stylesheet.clone(),
-            variable: variable(&rule.style, property),
+            stylesheet: rule.live.parent_style_sheet().and_then(|sheet| sheet.href().ok().flatten()),
+            variable: variable(&rule.live.style(), property),
         };
-        let list = rule.selectors_for(subject.pseudo).collect::<Vec<_>>().join(", ");
+        let list = rule.list_for(subject.pseudo);
         let matched = query_all(&page.element(subject.node)?.get_root_node(), &list);
         let checked = matched.len() <= LARGEST_CHECKED_SCOPE;
 
@@ -114,18 +134,26 @@ impl Cascade {
         match self.ranked(&declared, property).first()?.rule {
             Some(winner) if winner == id => None,
             Some(winner) => {
-                let parts = self.rules.all[winner as usize].selectors_for(pseudo);
-                let matching = parts.filter(|part| element.matches(part) == Ok(true));
-                matching.max_by_key(|part| crate::selector::specificity(part)).map(str::to_owned)
+                Some(self.rules.all[winner as usize].strongest(element, pseudo)?.selector.clone())
             }
             None => Some(identity::selector(element)),
         }
     }
 
-    fn declared(&mut self, element: &Element, pseudo: Option<Pseudo>) -> Declared {
+    fn declared(&mut self, element: &Element, pseudo: Option<Pseudo>) -> Rc<Declared> {
+        let seen = &self.seen[pseudo.map_or(0, |pseudo| pseudo as usize + 1)];
+        if let Some(index) = seen.get(element).as_f64() {
+            return self.declared[index as usize].clone();
+        }
+        seen.set(element, &(self.declared.len() as u32).into());
         let has_inline = pseudo.is_none() && element.has_attribute("style");
         let inline = has_inline.then(|| declarations(&element.unchecked_ref::<HtmlElement>().style()));
-        Declared { rules: self.rules.matching(element, pseudo), inline: inline.unwrap_or_default() }
+        let declared = Rc::new(Declared {
+            rules: self.rules.matching(element, pseudo),
+            inline: inline.unwrap_or_default(),
+        });
+        self.declared.push(declared.clone());
+        declared
     }
 
     /// The declarations of a property, the winner first.
@@ -153,7 +181,8 @@ fn logical_name(property: &str) -> String {
         ("-left", "-inline-start"),
         ("-right", "-inline-end"),
     ];
-    sides.iter().fold(property.to_owned(), |name, (physical, logical)| name.replace(physical, logical))
+    let side = sides.iter().find_map(|(physical, logical)| Some((property.split_once(physical)?, logical)));
+    side.map_or_else(|| property.into(), |((before, after), logical)| [before, logical, after].concat())
 }
 
 /// The custom property in a declaration, or in the shorthand that it is part of.
@@ -180,10 +209,7 @@ fn peers(element: &Element) -> Vec<Element> {
     found.filter(|peer| peer != element && peer.class_list().length() == classes).take(PEERS).collect()
 }
 
-fn majority(styles: &[CssStyleDeclaration], property: &str) -> Option<String> {
-    let values: Vec<String> = styles.iter().map(|style| value_of(style, property)).collect();
-    values
-        .iter()
-        .find(|value| values.iter().filter(|other| other == value).count() * 2 > values.len())
-        .cloned()
+fn majority(styles: &[Vec<String>], property: usize) -> Option<String> {
+    let values = || styles.iter().filter_map(|values| values.get(property));
+    values().find(|value| values().filter(|other| other == value).count() * 2 > styles.len()).cloned()
 }

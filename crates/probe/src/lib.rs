@@ -3,8 +3,10 @@
 //! Frames have their own JavaScript realms, where `instanceof` fails, so casts here are unchecked
 //! and follow a look at `nodeType` or the tag.
 
+mod carrier;
 mod cascade;
 mod identity;
+mod overrides;
 mod page;
 mod paint;
 mod patches;
@@ -15,7 +17,7 @@ mod style;
 mod walk;
 
 use cascade::Cascade;
-use page::Page;
+use page::{Page, Reader};
 use patches::Patcher;
 use pixelblame_protocol::{NodeId, Patch, ProbeRequest, Reflow, Snapshot};
 use serde::Serialize;
@@ -59,15 +61,24 @@ impl Probe {
                 self.unpatched.get_or_insert(previous);
                 answer(&snapshot)
             }
-            ProbeRequest::Select { query } => answer(&self.page.select(&query)),
+            ProbeRequest::Select { query } => answer(&self.page.select(&query, &self.shadow_root_of)),
             ProbeRequest::Identify { nodes } => {
                 let named = nodes.iter().map(|&node| Ok(identity::of(self.page.element(node)?)));
                 answer(&named.collect::<Result<Vec<_>>>()?)
             }
             ProbeRequest::Inspect { subjects, properties } => {
-                let inspect = |&subject| self.cascade.inspect(&self.page, subject, &properties).transpose();
+                let reader = Reader::new(&properties)?;
+                let inspect =
+                    |&subject| self.cascade.inspect(&self.page, subject, &properties, &reader).transpose();
                 answer(&subjects.iter().filter_map(inspect).collect::<Result<Vec<_>>>()?)
             }
+            ProbeRequest::Overrides { nodes, properties } => answer(&overrides::read(
+                &self.page,
+                &mut self.cascade,
+                &mut self.patcher,
+                &nodes,
+                &properties,
+            )?),
             ProbeRequest::Scope { subject, rule, property } => {
                 answer(&self.cascade.scope(&self.page, subject, rule, &property)?)
             }

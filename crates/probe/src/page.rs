@@ -1,10 +1,13 @@
 //! The live nodes behind the latest snapshot.
 
 use crate::Result;
+use js_sys::{Array, Function, JsString, Reflect};
 use pixelblame_protocol::{CssPoint, CssRect, CssSize, NodeId};
 use std::ops::Range;
 use wasm_bindgen::prelude::*;
-use web_sys::{CssStyleDeclaration, Document, DomRect, Element, Node, NodeList, Window, XPathResult};
+use web_sys::{
+    CssStyleDeclaration, Document, DomRect, Element, HtmlIFrameElement, Node, NodeList, Window, XPathResult,
+};
 
 #[derive(Default)]
 pub struct Page {
@@ -21,6 +24,18 @@ pub struct LiveBox {
     pub frame: Option<Frame>,
     /// Left and top, for a box that is scrolled.
     pub scroll: Option<(i32, i32)>,
+    pub parent: Option<NodeId>,
+    pub flow: Flow,
+}
+
+/// How a box depends on what is outside it.
+#[derive(Clone, Copy)]
+pub struct Flow {
+    /// Its own size decides where its content lies, which is not so for a line's or a table's parts.
+    pub encloses: bool,
+    /// It may be placed by something else than its parent.
+    pub escapes: bool,
+    pub floats: bool,
 }
 
 /// The `<iframe>` that a node is in.
@@ -57,12 +72,26 @@ impl Page {
     }
 
     /// The nodes that a CSS selector or an XPath names; none if it is malformed.
-    pub fn select(&self, query: &str) -> Vec<NodeId> {
+    pub fn select(&self, query: &str, shadow_root_of: &Function) -> Vec<NodeId> {
         let Ok(document) = document() else { return Vec::new() };
         let found = if query.starts_with(['/', '(']) {
             evaluate(&document, query)
         } else {
-            query_all(&document, query)
+            let inside = |element: &Element| match &*element.local_name() {
+                "iframe" => {
+                    element.unchecked_ref::<HtmlIFrameElement>().content_document().map(JsValue::from)
+                }
+                _ => shadow_root_of.call1(&JsValue::NULL, element).ok().filter(|root| root.is_object()),
+            };
+            let mut steps = query.split(" >>> ");
+            let first = query_all(&document, steps.next().unwrap_or_default());
+            steps.fold(first, |hosts, step| {
+                hosts
+                    .iter()
+                    .filter_map(inside)
+                    .flat_map(|root| query_all(root.unchecked_ref(), step))
+                    .collect()
+            })
         };
         found.iter().filter_map(|element| self.id(element)).collect()
     }
@@ -100,6 +129,39 @@ pub fn computed_style(element: &Element, pseudo: &str) -> Result<CssStyleDeclara
 
 pub fn value_of(style: &CssStyleDeclaration, property: &str) -> String {
     style.get_property_value(property).unwrap_or_default()
+}
+
+/// Reads many properties of a style in one call, since crossing into the DOM costs more than the reading.
+pub struct Reader {
+    names: Names,
+    read: Function,
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type Names;
+    // js-sys maps with a Rust closure only.
+    #[wasm_bindgen(method)]
+    fn map(this: &Names, read: &Function, style: &CssStyleDeclaration) -> Array;
+}
+
+impl Reader {
+    pub fn new(names: &[impl AsRef<str>]) -> Result<Self> {
+        let style = computed_style(&document()?.create_element("div")?, "")?;
+        Ok(Self {
+            names: names.iter().map(|name| JsValue::from(name.as_ref())).collect::<Array>().unchecked_into(),
+            read: Reflect::get(&style, &"getPropertyValue".into())?.unchecked_into(),
+        })
+    }
+
+    /// One value a line: the CSSOM escapes the line breaks inside values.
+    pub fn lines(&self, style: &CssStyleDeclaration) -> JsString {
+        self.names.map(&self.read, style).join("\n")
+    }
+
+    pub fn values(&self, style: &CssStyleDeclaration) -> Vec<String> {
+        String::from(self.lines(style)).split('\n').map(String::from).collect()
+    }
 }
 
 /// What a full-page screenshot covers.

@@ -1,6 +1,7 @@
 //! Reads what moved since the snapshot.
 
 use crate::Result;
+use crate::carrier::{Carrier, moved, same};
 use crate::page::{self, Frame, LiveText, Page};
 use crate::paint::draw_word;
 use crate::selector::split_pseudo;
@@ -13,12 +14,12 @@ pub fn read(page: &Page, patches: &[Patch], redraw: &[u32]) -> Result<Reflow> {
         frame.map_or(scroll, |frame| frame.origin(rects[frame.node as usize]))
     };
 
+    let mut carrier = Carrier::new(page, patches)?;
     let mut rects = Vec::with_capacity(page.boxes.len());
     for (index, live) in page.boxes.iter().enumerate() {
-        let rect = match live.rect == CssRect::default() {
-            true => live.rect,
-            false => page::on_page(&live.element.get_bounding_client_rect(), origin(live.frame, &rects)),
-        };
+        let rect = carrier.place(live, || {
+            page::on_page(&live.element.get_bounding_client_rect(), origin(live.frame, &rects))
+        });
         record(&mut reflow.nodes, index, live.rect, rect);
         rects.push(rect);
     }
@@ -26,23 +27,24 @@ pub fn read(page: &Page, patches: &[Patch], redraw: &[u32]) -> Result<Reflow> {
     let range = page::document()?.create_range()?;
     let mut words = Vec::with_capacity(page.words.len());
     for text in &page.texts {
-        let origin = origin(text.frame, &rects);
-        range.select_node_contents(&text.node)?;
-        let lines = page::range_rects(&range, origin);
+        let (origin, shift) = (origin(text.frame, &rects), carrier.shift_inside(text.parent));
+        let mut lines = Vec::new();
+        if shift.is_none() {
+            range.select_node_contents(&text.node)?;
+            lines = page::range_rects(&range, origin);
+        }
         for index in text.words.clone() {
             let word = &page.words[index];
-            let rect = carried(word.rect, text, &lines)
+            let rect = shift
+                .map(|shift| moved(word.rect, shift))
+                .or_else(|| carried(word.rect, text, &lines))
                 .unwrap_or_else(|| page::word_rect(&range, &text.node, &word.span, origin));
             record(&mut reflow.words, index, word.rect, rect);
             words.push(rect);
         }
     }
 
-    for patch in patches {
-        let pseudo = split_pseudo(&patch.selector).1.map_or("", Pseudo::selector);
-        let style = page::computed_style(page.element(patch.node)?, pseudo)?;
-        reflow.values.push(page::value_of(&style, &patch.property));
-    }
+    reflow.values = patches.iter().map(|patch| patched_value(page, patch)).collect::<Result<_>>()?;
     for &index in redraw {
         let Some((word, &rect)) = page.words.get(index as usize).zip(words.get(index as usize)) else {
             continue;
@@ -57,10 +59,14 @@ pub fn read(page: &Page, patches: &[Patch], redraw: &[u32]) -> Result<Reflow> {
     Ok(reflow)
 }
 
+/// The computed value of the patch's property on its node.
+pub fn patched_value(page: &Page, patch: &Patch) -> Result<String> {
+    let pseudo = split_pseudo(&patch.selector).1.map_or("", Pseudo::selector);
+    Ok(page::value_of(&page::computed_style(page.element(patch.node)?, pseudo)?, &patch.property))
+}
+
 /// Where a word went if its lines only moved, which saves asking the browser word by word.
 fn carried(word: CssRect, text: &LiveText, lines: &[CssRect]) -> Option<CssRect> {
-    // Layout works in 64ths of a pixel.
-    let same = |a: f32, b: f32| (a - b).abs() < 0.02;
     let pairs = || text.lines.iter().zip(lines);
     let rigid = text.lines.len() == lines.len()
         && pairs()

@@ -25,10 +25,17 @@ pub struct Rule {
     /// With nesting resolved.
     pub selectors: String,
     pub layer: usize,
-    pub stylesheet: Option<String>,
-    pub style: CssStyleDeclaration,
+    pub live: CssStyleRule,
     declarations: OnceCell<Declarations>,
     shared: OnceCell<bool>,
+    parts: OnceCell<Vec<Part>>,
+}
+
+/// One selector of a rule's list.
+pub struct Part {
+    pub selector: String,
+    pub specificity: Specificity,
+    pseudo: Option<Pseudo>,
 }
 
 /// By longhand: the value, and whether it is important.
@@ -44,29 +51,44 @@ pub fn declarations(style: &CssStyleDeclaration) -> Declarations {
 
 impl Rule {
     pub fn declarations(&self) -> &Declarations {
-        self.declarations.get_or_init(|| declarations(&self.style))
+        self.declarations.get_or_init(|| declarations(&self.live.style()))
     }
 
     /// Whether it matches more than `element`.
     pub fn is_shared(&self, element: &Element, pseudo: Option<Pseudo>) -> bool {
-        let matches =
-            || query(&element.get_root_node(), &self.selectors_for(pseudo).collect::<Vec<_>>().join(","));
+        let matches = || query(&element.get_root_node(), &self.list_for(pseudo));
         *self.shared.get_or_init(|| matches().is_some_and(|found| found.length() > 1))
     }
 
     /// The parts of its selector list that style elements, or the given generated box of theirs.
-    pub fn selectors_for(&self, pseudo: Option<Pseudo>) -> impl Iterator<Item = &str> {
-        let parts = selector::split_list(&self.selectors).into_iter().map(selector::split_pseudo);
-        parts
-            .filter(move |&(element, target)| target == pseudo && !element.contains("::"))
-            .map(|(element, _)| element)
+    pub fn parts_for(&self, pseudo: Option<Pseudo>) -> impl Iterator<Item = &Part> {
+        let parts = self.parts.get_or_init(|| {
+            let parts = selector::split_list(&self.selectors).into_iter().map(selector::split_pseudo);
+            let part = |(element, pseudo): (&str, _)| Part {
+                selector: element.into(),
+                specificity: selector::specificity(element),
+                pseudo,
+            };
+            parts.filter(|(element, _)| !element.contains("::")).map(part).collect()
+        });
+        parts.iter().filter(move |part| part.pseudo == pseudo)
+    }
+
+    pub fn list_for(&self, pseudo: Option<Pseudo>) -> String {
+        self.parts_for(pseudo).map(|part| &*part.selector).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The most specific of its parts that match.
+    pub fn strongest(&self, element: &Element, pseudo: Option<Pseudo>) -> Option<&Part> {
+        self.parts_for(pseudo)
+            .filter(|part| element.matches(&part.selector) == Ok(true))
+            .max_by_key(|part| part.specificity)
     }
 }
 
 /// Where a list of rules stands.
 #[derive(Clone, Copy)]
 struct Place<'a> {
-    stylesheet: &'a Option<String>,
     layer: usize,
     parent: Option<&'a str>,
 }
@@ -83,11 +105,7 @@ impl Rules {
             keys.filter_map(|key| self.roots[root].1.get(&key)).flatten().copied().collect();
         candidates.sort_unstable();
         candidates.dedup();
-        let strongest = |id: u32| {
-            let matches =
-                self.all[id as usize].selectors_for(pseudo).filter(|part| element.matches(part) == Ok(true));
-            Some((id, matches.map(selector::specificity).max()?))
-        };
+        let strongest = |id: u32| Some((id, self.all[id as usize].strongest(element, pseudo)?.specificity));
         candidates.into_iter().filter_map(strongest).collect()
     }
 
@@ -117,7 +135,7 @@ impl Rules {
         // A sheet from another origin cannot be read; its properties then count as undeclared.
         let Ok(list) = sheet.css_rules() else { return };
         if !sheet.disabled() && media_holds(&sheet.media().media_text()) {
-            self.add_list(&list, Place { stylesheet: &sheet.href().ok().flatten(), layer, parent: None });
+            self.add_list(&list, Place { layer, parent: None });
         }
     }
 
@@ -154,10 +172,10 @@ impl Rules {
         self.all.push(Rule {
             selectors: selectors.clone(),
             layer: place.layer,
-            stylesheet: place.stylesheet.clone(),
-            style: rule.style(),
+            live: rule.clone(),
             declarations: OnceCell::new(),
             shared: OnceCell::new(),
+            parts: OnceCell::new(),
         });
         let nested = rule.unchecked_ref::<CssGroupingRule>().css_rules();
         self.add_list(&nested, Place { parent: Some(&selectors), ..place });

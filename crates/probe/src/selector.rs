@@ -43,6 +43,9 @@ fn parts(text: &str, starts: impl Fn(usize, char) -> bool) -> Vec<&str> {
 }
 
 pub fn split_list(list: &str) -> Vec<&str> {
+    if !list.contains(',') {
+        return vec![list];
+    }
     parts(list, |_, character| character == ',')
         .into_iter()
         .map(|part| part.trim_start_matches([',', ' ']))

@@ -1,15 +1,15 @@
 //! The few computed styles that every node in a snapshot carries.
 
 use crate::Result;
-use crate::page::{computed_style, value_of};
+use crate::page::{Flow, Reader, computed_style};
 use crate::paint::Palette;
 use pixelblame_protocol::Style;
-use std::collections::HashMap;
 use web_sys::Element;
 
-const PROPERTIES: [&str; 16] = [
+const PROPERTIES: [&str; 17] = [
     "display",
     "position",
+    "float",
     "z-index",
     "visibility",
     "opacity",
@@ -29,6 +29,7 @@ const PROPERTIES: [&str; 16] = [
 pub struct Entry {
     pub style: Style,
     pub overflow: Overflow,
+    pub flow: Flow,
 }
 
 #[derive(Clone, Copy)]
@@ -40,22 +41,36 @@ pub struct Overflow {
 /// A page has few distinct styles, so each is parsed and sent once.
 pub struct Styles {
     palette: Palette,
-    ids: HashMap<[String; PROPERTIES.len()], u32>,
+    reader: Reader,
+    /// From the values, as the reader joins them, to their entry.
+    ids: js_sys::Map,
     entries: Vec<Entry>,
 }
 
 impl Styles {
     pub fn new() -> Result<Self> {
-        Ok(Self { palette: Palette::new()?, ids: HashMap::new(), entries: Vec::new() })
+        Ok(Self {
+            palette: Palette::new()?,
+            reader: Reader::new(&PROPERTIES)?,
+            ids: js_sys::Map::new(),
+            entries: Vec::new(),
+        })
     }
 
     pub fn read(&mut self, element: &Element) -> Result<(u32, &Entry)> {
         let computed = computed_style(element, "")?;
-        let values = PROPERTIES.map(|property| value_of(&computed, property));
-        let id = *self.ids.entry(values).or_insert_with_key(|values| {
-            self.entries.push(parse(values, &mut self.palette));
-            self.entries.len() as u32 - 1
-        });
+        let key = self.reader.lines(&computed);
+        let id = match self.ids.get(&key).as_f64() {
+            Some(known) => known as u32,
+            None => {
+                let values =
+                    self.reader.values(&computed).try_into().map_err(|_| "a style cannot be read")?;
+                let id = self.entries.len() as u32;
+                self.entries.push(parse(&values, &mut self.palette));
+                self.ids.set(&key, &id.into());
+                id
+            }
+        };
         Ok((id, &self.entries[id as usize]))
     }
 
@@ -68,6 +83,7 @@ fn parse(values: &[String; PROPERTIES.len()], palette: &mut Palette) -> Entry {
     let [
         display,
         position,
+        float,
         z_index,
         visibility,
         opacity,
@@ -106,7 +122,12 @@ fn parse(values: &[String; PROPERTIES.len()], palette: &mut Palette) -> Entry {
         clips: overflow != "visible",
         scrolls: overflow.ends_with("auto") || overflow.ends_with("scroll"),
     };
-    Entry { style, overflow }
+    let flow = Flow {
+        encloses: !matches!(&**display, "inline" | "contents" | "table-row") && !display.ends_with("-group"),
+        escapes: matches!(&**position, "absolute" | "fixed" | "sticky"),
+        floats: float != "none",
+    };
+    Entry { style, overflow, flow }
 }
 
 fn number(text: &str) -> f32 {

@@ -93,7 +93,7 @@ impl Walk<'_> {
         }
         let id = self.snapshot.nodes.len() as NodeId;
         let (style_id, entry) = self.styles.read(&element)?;
-        let (style, overflow) = (&entry.style, entry.overflow);
+        let (style, overflow, flow) = (&entry.style, entry.overflow, entry.flow);
         let rendered = style.display == "contents" || element.unchecked_ref::<Checkable>().check_visibility();
         let rect = match rendered {
             true => page::on_page(&element.get_bounding_client_rect(), outer.origin),
@@ -140,7 +140,14 @@ impl Walk<'_> {
 
         let scroll = clips.then(|| (element.scroll_left(), element.scroll_top())).filter(|&at| at != (0, 0));
         self.page.ids.set(&element, &id.into());
-        self.page.boxes.push(LiveBox { element, rect, frame: outer.frame, scroll });
+        self.page.boxes.push(LiveBox {
+            element,
+            rect,
+            frame: outer.frame,
+            scroll,
+            parent: outer.parent,
+            flow,
+        });
         self.snapshot.nodes.push(Node { parent: outer.parent, tag, rect, clip, style: style_id, content });
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! How an element is named, and where its styles come from.
 
-use crate::NodeId;
+use crate::{NodeId, Patch};
 
 boundary! {
     #[derive(Default)]
@@ -53,6 +53,18 @@ boundary! {
         pub rule: Option<u32>,
         /// Whether the rule matches other elements too.
         pub shared: bool,
+    }
+
+    /// A declaration that holds for one element alone.
+    pub struct Override {
+        /// The patch that takes it back.
+        pub reversal: Patch,
+        /// The computed value with the declaration, and without it.
+        pub actual: String,
+        pub otherwise: String,
+        /// It beats another authored declaration.
+        pub overrules: bool,
+        pub unlike_peers: bool,
     }
 
     /// The elements that take a property from one rule.

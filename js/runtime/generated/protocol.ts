@@ -207,6 +207,23 @@ rect: CssRect,
 clip?: CssRect, style: number, content: Content, };
 
 /**
+ * A declaration that holds for one element alone.
+ */
+export type Override = { 
+/**
+ * The patch that takes it back.
+ */
+reversal: Patch, 
+/**
+ * The computed value with the declaration, and without it.
+ */
+actual: string, otherwise: string, 
+/**
+ * It beats another authored declaration.
+ */
+overrules: boolean, unlikePeers: boolean, };
+
+/**
  * One declaration, applied as `!important`.
  */
 export type Patch = { 
@@ -251,7 +268,7 @@ export type PictureSize = { width: number, height: number, };
 /**
  * A question for the probe. Hosts carry these and their answers without looking inside.
  */
-export type ProbeRequest = "snapshot" | "resnapshot" | { "select": { query: string, } } | { "identify": { nodes: Array<number>, } } | { "inspect": { subjects: Array<Subject>, properties: Array<string>, } } | { "scope": { subject: Subject, rule: number, property: string, } } | { "measure": { patches: Array<Patch>, redraw: Array<number>, } } | { "set-patches": { patches: Array<Patch>, } };
+export type ProbeRequest = "snapshot" | "resnapshot" | { "select": { query: string, } } | { "identify": { nodes: Array<number>, } } | { "inspect": { subjects: Array<Subject>, properties: Array<string>, } } | { "overrides": { nodes: Array<number>, properties: Array<string>, } } | { "scope": { subject: Subject, rule: number, property: string, } } | { "measure": { patches: Array<Patch>, redraw: Array<number>, } } | { "set-patches": { patches: Array<Patch>, } };
 
 export type PropertyState = { name: string, computed: string, 
 /**

@@ -16,6 +16,7 @@ use std::collections::HashMap;
 
 /// More clues than this at once spread the trials too thinly.
 const MOST_CLUES: usize = 14;
+const FOREMOST_CLUES: usize = 4;
 /// On a hand-drawn mockup any of many breaks may be the fault, but few hypotheses are tried for each.
 const MOST_JITTERY_CLUES: usize = 90;
 /// There a break is explained only by a value that the page itself bears out, unless it is this large.
@@ -121,6 +122,11 @@ pub async fn draw_up(
     }
     agenda.sort_by(|a, b| a.prior.total_cmp(&b.prior));
     Ok(agenda)
+}
+
+/// The weightiest clues.
+pub fn foremost(matcher: &Matcher, clues: &[Clue]) -> Vec<usize> {
+    choose(matcher, clues).into_iter().take(FOREMOST_CLUES).map(|(index, _)| index).collect()
 }
 
 /// The first clue of each sort, with its weight. Repeats of a sort have the same cause, and a cause

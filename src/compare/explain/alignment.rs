@@ -9,6 +9,8 @@ use crate::protocol::NodeId;
 use crate::raster::PixelRect;
 
 const ALIGNED: f32 = 0.9;
+/// Adding a declaration is a larger edit than mending one.
+const UNDECLARED: f32 = 0.12;
 const FLUSH: i32 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +41,15 @@ impl Proposer<'_> {
         let room = self.content_box(container);
 
         let mut all = Vec::new();
+        let grown = child.filter(|&child| child == piece.node).zip(piece.side()).map(|(child, side)| {
+            tree.rect(child).union(side.strip(tree.rect(child), 0).moved(axis.offset(found.delta)))
+        });
+        let fills = |span: PixelRect| (axis.extent(span) - axis.extent(room)).abs() <= FLUSH;
+        let is_aligned =
+            self.stylebook.state(container, "align-items").is_some_and(|state| state.declaration.is_some());
+        if is_aligned && grown.is_some_and(fills) && !fills(tree.rect(piece.node)) {
+            all.push(Hypothesis::new(container.into(), "align-items", "stretch", ALIGNED));
+        }
         for span in [child.map(|child| tree.rect(child)), line, children].into_iter().flatten() {
             for shift in [found.delta, found.unexplained] {
                 let moved = alignment(room, span.moved(axis.offset(shift)), axis);
@@ -118,7 +129,11 @@ impl Proposer<'_> {
         declarations
             .into_iter()
             .filter(is_new)
-            .map(|(node, property, value, prior)| Hypothesis::new(node.into(), property, value, prior))
+            .map(|(node, property, value, prior)| {
+                let is_declared =
+                    self.stylebook.state(node, property).is_some_and(|state| state.declaration.is_some());
+                Hypothesis::new(node.into(), property, value, prior - UNDECLARED * f32::from(!is_declared))
+            })
             .collect()
     }
 }

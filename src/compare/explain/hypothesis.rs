@@ -1,6 +1,8 @@
 //! One change that might account for a clue.
 
+use crate::compare::cause::kind_of;
 use crate::compare::length::{self, Unit};
+use crate::compare::paint::tone::Tone;
 use crate::compare::side::Side;
 use crate::compare::stylebook::{Reach, Stylebook};
 use crate::protocol::{FindingKind, PropertyState, Subject};
@@ -90,16 +92,7 @@ impl Hypothesis {
     }
 
     pub fn kind(&self) -> FindingKind {
-        match self.property() {
-            _ if self.hiding() => FindingKind::Extra,
-            name if name.starts_with("border") => FindingKind::Border,
-            name if reshapes_words(name) || name == "line-height" => FindingKind::Typography,
-            name if name.starts_with("margin") || name.starts_with("padding") || name.ends_with("gap") => {
-                FindingKind::Spacing
-            }
-            name if name.ends_with("width") || name.ends_with("height") => FindingKind::Size,
-            _ => FindingKind::Position,
-        }
+        if self.hiding() { FindingKind::Extra } else { kind_of(self.property()) }
     }
 
     /// The same with another length, unless that rounds to the same value or is impossible.
@@ -155,8 +148,13 @@ pub fn is_possible(property: &str, pixels: f32) -> bool {
         || matches!(property, "top" | "right" | "bottom" | "left" | "letter-spacing")
 }
 
-/// A computed value for people: lengths to a hundredth of a pixel.
+/// A computed value for people: lengths to a hundredth of a pixel, and colours as `#rrggbb`.
 pub fn shown(computed: &str) -> String {
+    match Tone::parse(computed) {
+        Some((_, 0.0)) => return "transparent".into(),
+        Some((tone, 1.0)) => return tone.hex(),
+        _ => {}
+    }
     length::pixels(computed)
         .map_or_else(|| computed.into(), |pixels| length::number((pixels * 100.0).round() / 100.0) + "px")
 }

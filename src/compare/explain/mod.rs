@@ -8,6 +8,7 @@ pub mod hypothesis;
 mod leads;
 mod plausibility;
 mod propose;
+mod reversals;
 pub mod search;
 pub mod standing;
 mod typography;

@@ -15,6 +15,7 @@ use crate::protocol::{NodeId, PropertyState, Pseudo, Subject};
 
 /// The measured change leads to a value that the element overrides, or that its peers have.
 const CONFIRMED: f32 = 1.0;
+const AWAKENING: f32 = 0.8;
 const DECLARED: f32 = 0.62;
 /// Such a value, where the picture gives no length to check it against.
 const FAMILIAR: f32 = 0.55;
@@ -33,7 +34,7 @@ const KEYWORDS: [(&str, &[&str]); 9] = [
     ("text-align", &["left", "center", "right"]),
     ("vertical-align", &["top", "middle", "bottom"]),
     ("justify-content", &["center", "space-between", "flex-start", "flex-end"]),
-    ("align-items", &["center", "flex-start", "flex-end"]),
+    ("align-items", &["center", "stretch", "flex-start", "flex-end"]),
     ("flex-direction", &["row", "column"]),
     ("flex-wrap", &["wrap"]),
 ];
@@ -228,6 +229,29 @@ impl Proposer<'_> {
         }
     }
 
+    /// The values under which the element's other declarations, idle as things are, would take effect.
+    fn awakening(&self, node: NodeId, state: &PropertyState) -> Vec<Hypothesis> {
+        let (values, idle): (&[&str], &[&str]) = match (&*state.name, &*state.computed) {
+            ("display", "block" | "inline" | "inline-block") => (
+                &["flex", "inline-flex", "grid"],
+                &["align-items", "justify-content", "flex-direction", "flex-wrap", "column-gap"],
+            ),
+            ("position", "static") => {
+                (&["absolute", "relative", "fixed"], &["top", "right", "bottom", "left"])
+            }
+            _ => return Vec::new(),
+        };
+        let is_declared = |property: &&str| {
+            self.stylebook.state(node, property).is_some_and(|state| state.declaration.is_some())
+        };
+        let ranked = (0..).zip(values).filter(|_| idle.iter().any(is_declared));
+        ranked
+            .map(|(rank, &value)| {
+                Hypothesis::new(node.into(), &state.name, value, AWAKENING - 0.2 * rank as f32)
+            })
+            .collect()
+    }
+
     fn keywords(&self, node: NodeId, axis: Option<Axis>) -> Vec<Hypothesis> {
         let display = &self.matcher.tree.snapshot.style(node).display;
         let mut all = Vec::new();
@@ -257,6 +281,7 @@ impl Proposer<'_> {
                         .map(|value| Hypothesis::new(node.into(), property, value, FAMILIAR - 0.05)),
                 );
             }
+            all.extend(self.awakening(node, state));
             let prior = if state.declaration.is_some() && !matches!(property, "display" | "position") {
                 UNDECLARED
             } else {

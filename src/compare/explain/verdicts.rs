@@ -8,6 +8,7 @@ use super::search::Explanation;
 use super::standing::Standing;
 use crate::compare::cause::{Cause, Difference};
 use crate::compare::matching::{Matcher, State};
+use crate::compare::overrides::spelt_out;
 use crate::compare::side::Axis;
 use crate::protocol::{FindingKind, NodeId};
 use crate::raster::PixelRect;
@@ -65,12 +66,8 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
     cause.affected = affected.len() as u32;
     cause.pushed = pushed.count() as u32;
     cause.remedy = trial.change.remedy;
-    for patch in cause.remedy.patches.iter_mut().filter(|patch| patch.value == "revert") {
-        patch.value = match &*patch.property {
-            "width" | "height" | "top" | "right" | "bottom" | "left" => "auto".into(),
-            "line-height" => "inherit".into(),
-            _ => trial.computed.clone(),
-        };
+    for patch in &mut cause.remedy.patches {
+        patch.value = spelt_out(&patch.property, &patch.value, &trial.computed);
     }
     match hypothesis.hiding() {
         true => cause.remark = "is not in the mockup".into(),

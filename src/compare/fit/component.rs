@@ -4,6 +4,7 @@ use crate::compare::matching::plane::Plane;
 use crate::compare::matching::template::Template;
 use crate::raster::{Filter, Offset, Picture, PixelRect, resize};
 use std::collections::HashMap;
+use std::rc::Rc;
 
 /// Design tools export shadows and overflow with a component, up to about this far around it.
 pub const OVERFLOW: i32 = 64;
@@ -17,7 +18,7 @@ const FINALISTS: usize = 12;
 pub fn locate(
     page: &Picture,
     window: PixelRect,
-    pictures: impl Iterator<Item = (f32, Picture)>,
+    pictures: impl Iterator<Item = (f32, Rc<Picture>)>,
 ) -> Option<(f32, Offset)> {
     let window = window.intersection(page.bounds());
     let page = page.crop(window);

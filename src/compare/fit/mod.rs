@@ -16,6 +16,7 @@ use crate::protocol::{
 };
 use crate::raster::{Filter, Offset, Picture, PixelRect, resize};
 use reading::Reading;
+use std::rc::Rc;
 
 /// With this share of the page's words found, a reading is right and no other is tried.
 const CONVINCING: f32 = 0.4;
@@ -40,7 +41,7 @@ pub fn check(options: &CompareOptions) -> Result<()> {
 /// Tries the likely readings of the mockup until one agrees with the page.
 pub async fn stage(host: &mut impl Host, mockup: Picture, options: &CompareOptions) -> Result<Scene> {
     let readings = reading::likely(&mockup, options);
-    let mut stager = Stager { mockup, options, seen: None };
+    let mut stager = Stager { mockup: Rc::new(mockup), options, seen: None };
     let mut best: Option<(f32, Reading)> = None;
     for &reading in &readings {
         let Some(scene) = stager.scene(host, reading).await? else { continue };
@@ -66,7 +67,7 @@ pub async fn stage(host: &mut impl Host, mockup: Picture, options: &CompareOptio
 }
 
 struct Stager<'a> {
-    mockup: Picture,
+    mockup: Rc<Picture>,
     options: &'a CompareOptions,
     /// The latest capture, with the width that was asked for it.
     seen: Option<(Option<u32>, Sighting)>,
@@ -157,7 +158,7 @@ impl Stager<'_> {
     }
 
     /// At one pixel per CSS pixel, with `ground` behind what is transparent.
-    fn normalised(&self, scale: f32, ground: Rgba) -> Picture {
+    fn normalised(&self, scale: f32, ground: Rgba) -> Rc<Picture> {
         let size = self.size(scale);
         // An odd last row would otherwise be spread over the whole height, and move everything by up to a pixel.
         let whole = PixelRect::new(
@@ -168,13 +169,15 @@ impl Stager<'_> {
         );
         let mut picture = match (size == self.mockup.bounds(), whole == self.mockup.bounds()) {
             (true, _) => self.mockup.clone(),
-            (false, true) => resize(&self.mockup, size.width(), size.height(), Filter::Area),
-            (false, false) => resize(&self.mockup.crop(whole), size.width(), size.height(), Filter::Area),
+            (false, true) => resize(&self.mockup, size.width(), size.height(), Filter::Area).into(),
+            (false, false) => {
+                resize(&self.mockup.crop(whole), size.width(), size.height(), Filter::Area).into()
+            }
         };
         if picture.is_opaque() {
             return picture;
         }
-        for pixel in picture.pixels_mut().iter_mut().filter(|pixel| pixel[3] < 255) {
+        for pixel in Rc::make_mut(&mut picture).pixels_mut().iter_mut().filter(|pixel| pixel[3] < 255) {
             let alpha = u32::from(pixel[3]);
             *pixel = std::array::from_fn(|channel| {
                 ((u32::from(pixel[channel]) * alpha + u32::from(ground[channel]) * (255 - alpha) + 127) / 255)
@@ -227,7 +230,7 @@ impl Stager<'_> {
 
 fn lay_over(
     sighting: Sighting,
-    mockup: Picture,
+    mockup: Rc<Picture>,
     scale: f32,
     offset: Offset,
     chosen: Option<PixelRect>,
@@ -245,5 +248,5 @@ fn lay_over(
         Picture::filled(page.width(), if is_part { page.height() } else { covered.bottom.max(1) }, [255; 4]);
     canvas.paste(&sighting.page, 0, 0);
     canvas.paste(&mockup.crop(covered.moved(Offset::ZERO - offset)), covered.left, covered.top);
-    Scene { sighting, mockup: canvas, covered, fit, scope: is_part.then_some(covered) }
+    Scene { sighting, mockup: canvas.into(), covered, fit, scope: is_part.then_some(covered) }
 }

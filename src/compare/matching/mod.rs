@@ -18,7 +18,7 @@ use edges::EdgeFinder;
 use glyphs::GlyphFinder;
 use layout::Layout;
 use piece::Piece;
-use plane::Plane;
+use plane::{Plane, same_pixels};
 use pose::{Pose, Redrawings};
 use std::collections::HashMap;
 
@@ -191,8 +191,9 @@ impl<'a> Matcher<'a> {
 
     pub fn is_identical(&self, on_page: PixelRect, in_mockup: PixelRect) -> bool {
         let (page, mockup) = (&self.scene.page, &self.scene.mockup);
-        let same_row =
-            |(y, other): (i32, i32)| page.row(y)[on_page.span()] == mockup.row(other)[in_mockup.span()];
+        let same_row = |(y, other): (i32, i32)| {
+            same_pixels(&page.row(y)[on_page.span()], &mockup.row(other)[in_mockup.span()])
+        };
         page.bounds().encloses(on_page)
             && mockup.bounds().encloses(in_mockup)
             && on_page.rows().zip(in_mockup.rows()).all(same_row)

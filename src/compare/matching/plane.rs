@@ -16,6 +16,12 @@ pub fn luma([red, green, blue, _]: Rgba) -> u8 {
     ((77 * u16::from(red) + 150 * u16::from(green) + 29 * u16::from(blue) + 128) >> 8) as u8
 }
 
+/// Slices compare byte by byte in WebAssembly; a fold without an early exit is vectorised.
+pub fn same_pixels(first: &[Rgba], second: &[Rgba]) -> bool {
+    let differences = first.iter().zip(second).map(|(&a, &b)| u32::from_le_bytes(a) ^ u32::from_le_bytes(b));
+    first.len() == second.len() && differences.fold(0, |all, difference| all | difference) == 0
+}
+
 impl Plane {
     /// Blurs by 1-4-6-4-1 across, where glyph positions are fractional, and by 1-2-1 down.
     pub fn of(picture: &Picture) -> Self {

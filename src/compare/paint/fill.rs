@@ -30,7 +30,13 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     nodes.sort_by_key(|&node| (!tree.is_filled(node), matcher.painters.rank(node)));
 
     let mut blemishes: Vec<Blemish> = Vec::new();
-    for node in nodes.into_iter().filter(|&node| placement.anchored[node as usize]) {
+    // A layer that is spread over its parent has no edges of its own to be found by.
+    let is_placed = |&node: &NodeId| {
+        let mut same_box =
+            tree.snapshot.lineage(node).take(4).filter(|&outer| tree.rect(outer) == tree.rect(node));
+        same_box.any(|outer| placement.anchored[outer as usize])
+    };
+    for node in nodes.into_iter().filter(is_placed) {
         let Some(reading) = read(matcher, placement, node) else { continue };
         let (style, centre) = (tree.snapshot.style(node), tree.rect(node).centre());
         let is_opaque = style.background[3] == 255 && tree.opacity(node) == 1.0;

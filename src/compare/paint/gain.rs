@@ -5,8 +5,8 @@ use super::Reading;
 use super::ink::Ink;
 use crate::compare::matching::Matcher;
 use crate::compare::statistics::{median, quantile};
-use crate::protocol::Snapshot;
-use std::collections::BTreeMap;
+use crate::protocol::{NodeId, Snapshot};
+use std::collections::{BTreeMap, HashMap};
 
 /// In a screenshot only a fractional shift changes a word's mass, and by little.
 const EXACT_LEVELS: f32 = 4.0;
@@ -15,9 +15,19 @@ const EXACT_SHARE: f32 = 0.04;
 const LEAST_RATE: f32 = -0.09;
 const GREATEST_RATE: f32 = 0.25;
 
+/// Fainter text gives too rough a reading to learn from.
+const LEAST_CONTRAST: f32 = 30.0;
+/// Enough other elements in a font to tell its gain by.
+const MOST_KIN: usize = 64;
+
+/// Whether the ink is lighter than its ground, and its font's size, weight and family.
+type Font<'a> = (bool, u32, u16, &'a str);
+
 pub struct Gains<'a> {
     matcher: &'a Matcher<'a>,
-    inks: &'a [Ink],
+    /// For dark ink and for light: the gain for strokes of unit thinness, of one element in each style.
+    rates: [Vec<(NodeId, f32)>; 2],
+    by_font: HashMap<Font<'a>, Vec<(NodeId, f32)>>,
 }
 
 /// The share of ink that the mockup adds.
@@ -25,17 +35,29 @@ fn gain(ink: &Ink) -> f32 {
     ink.delta.luma() / ink.contrast.luma()
 }
 
-/// The usual gain for strokes of unit thinness. Each style counts once, so that one recoloured
-/// paragraph cannot pass for the rasteriser.
-fn rate<'a>(snapshot: &Snapshot, inks: impl Iterator<Item = &'a Ink>) -> Option<f32> {
-    let by_style: BTreeMap<u32, f32> =
-        inks.map(|ink| (snapshot.node(ink.node).style, gain(ink) / ink.thinness)).collect();
-    median(by_style.into_values())
+fn font<'a>(snapshot: &'a Snapshot, ink: &Ink) -> Font<'a> {
+    let style = snapshot.style(ink.node);
+    (ink.contrast.luma() > 0.0, style.font_size.to_bits(), style.font_weight, &style.font_family)
 }
 
 impl<'a> Gains<'a> {
-    pub fn learn(matcher: &'a Matcher<'a>, inks: &'a [Ink]) -> Self {
-        Self { matcher, inks }
+    pub fn learn(matcher: &'a Matcher<'a>, inks: &[Ink]) -> Self {
+        let snapshot = matcher.tree.snapshot;
+        let mut by_font: HashMap<Font, Vec<(NodeId, f32)>> = HashMap::new();
+        // Each style counts once, so that one recoloured paragraph cannot pass for the rasteriser.
+        let mut by_style: [BTreeMap<u32, (NodeId, f32)>; 2] = Default::default();
+        for ink in inks {
+            if ink.contrast.luma().abs() > LEAST_CONTRAST && matcher.tree.has_words(ink.node) {
+                let font = font(snapshot, ink);
+                by_style[usize::from(font.0)]
+                    .insert(snapshot.node(ink.node).style, (ink.node, gain(ink) / ink.thinness));
+                by_font.entry(font).or_default().push((ink.node, gain(ink)));
+            }
+        }
+        for kin in by_font.values_mut() {
+            *kin = kin.iter().copied().step_by(kin.len().div_ceil(MOST_KIN)).collect();
+        }
+        Self { matcher, rates: by_style.map(|rates| rates.into_values().collect()), by_font }
     }
 
     /// The share of ink that the mockup has beyond what its rasteriser adds.
@@ -71,22 +93,16 @@ impl<'a> Gains<'a> {
         if self.matcher.noise.exact {
             return (0.0, EXACT_SHARE);
         }
-        let snapshot = self.matcher.tree.snapshot;
-        let style = snapshot.style(ink.node);
+        let font = font(self.matcher.tree.snapshot, ink);
         let is_word = |ink: &Ink| self.matcher.tree.has_words(ink.node);
-        let usable = self
-            .inks
-            .iter()
-            .filter(|other| other.node != ink.node && other.contrast.luma().abs() > 30.0 && is_word(other));
-        let same_polarity = usable.clone().filter(|other| other.contrast.luma() * ink.contrast.luma() > 0.0);
-        let same_font = |other: &&Ink| {
-            let theirs = snapshot.style(other.node);
-            (theirs.font_size, theirs.font_weight, &theirs.font_family)
-                == (style.font_size, style.font_weight, &style.font_family)
+        let others = |gains: &[(NodeId, f32)]| -> Vec<f32> {
+            gains.iter().filter(|(node, _)| *node != ink.node).map(|&(_, gain)| gain).collect()
         };
-        let general = rate(snapshot, same_polarity.clone()).or_else(|| rate(snapshot, usable));
+        let general = [font.0, !font.0]
+            .into_iter()
+            .find_map(|is_light| median(others(&self.rates[usize::from(is_light)])));
         let general = general.unwrap_or(0.0).clamp(LEAST_RATE, GREATEST_RATE) * ink.thinness;
-        let kin: Vec<f32> = same_polarity.filter(same_font).map(gain).collect();
+        let kin = self.by_font.get(&font).map_or_else(Vec::new, |kin| others(kin));
         let loose = 0.072 + 0.25 * general.abs() + if is_word(ink) { 0.0 } else { 0.14 };
         // Some fonts' weight depends on where within a pixel each word falls.
         let scatter = |usual: f32| {

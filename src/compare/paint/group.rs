@@ -3,10 +3,10 @@
 use super::values::{consensus, longhand, values};
 use super::{Blemish, PICTURE, Reading};
 use crate::Result;
-use crate::compare::cause::{Cause, Difference};
+use crate::compare::cause::{Cause, Difference, kind_of};
 use crate::compare::explain::verdicts::distinct;
 use crate::compare::matching::Matcher;
-use crate::compare::side::Side;
+use crate::compare::side::family;
 use crate::compare::statistics::share;
 use crate::compare::stylebook::{Reach, Stylebook};
 use crate::host::Host;
@@ -57,18 +57,11 @@ pub async fn causes(
     Ok(causes)
 }
 
-/// The property whatever its side: the four sides of a border are one matter.
-fn aspect(property: &str) -> String {
-    Side::ALL
-        .into_iter()
-        .fold(property.into(), |name: String, side| name.replace(&format!("-{}", side.name()), ""))
-}
-
 fn are_alike(first: &Blemish, second: &Blemish) -> bool {
     let same_shadow =
         first.property == "box-shadow" && (first.node, &first.property) == (second.node, &second.property);
     same_shadow
-        || aspect(&first.property) == aspect(&second.property)
+        || family(&first.property) == family(&second.property)
             && match (&first.reading, &second.reading) {
                 (
                     &Reading::Color { delta, error, .. },
@@ -93,7 +86,11 @@ async fn take_cause(
     let property = longhand(&first.property).to_owned();
     let inherits = matches!(&*property, "color" | "text-decoration-line");
     let origin = |stylebook: &Stylebook, node| {
-        if inherits { stylebook.origin(tree.snapshot, node, &property).unwrap_or(0) } else { node }
+        let origin = stylebook.origin(tree.snapshot, node, &property);
+        // A wrapper fades its content as well as the content itself would.
+        let wraps =
+            |&outer: &NodeId| property == "opacity" && tree.rect(outer).area() <= 2 * tree.rect(node).area();
+        if inherits { origin.unwrap_or(0) } else { origin.filter(wraps).unwrap_or(node) }
     };
     let wrong: HashSet<NodeId> = group.iter().map(|blemish| blemish.node).collect();
     // The elements on which a change to these roots would show.
@@ -112,7 +109,10 @@ async fn take_cause(
 
     // The declaration's own element if its text is wrong, otherwise the nearest that holds the wrong text.
     let declaring = origin(stylebook, first.node);
-    let node = if declaring == first.node || is_mostly_wrong(&[declaring], SHARE_OF_RULE) && declaring > 0 {
+    let node = if !inherits
+        || declaring == first.node
+        || is_mostly_wrong(&[declaring], SHARE_OF_RULE) && declaring > 0
+    {
         declaring
     } else {
         let widest = tree
@@ -158,13 +158,7 @@ async fn take_cause(
     members.dedup();
     group.retain(|blemish| !covered(blemish));
 
-    let kind = match &*aspect(&first.property) {
-        PICTURE => FindingKind::Content,
-        "box-shadow" => FindingKind::Shadow,
-        "text-decoration-line" | "font-size" => FindingKind::Typography,
-        name if name.starts_with("border") => FindingKind::Border,
-        _ => FindingKind::Color,
-    };
+    let kind = if first.property == PICTURE { FindingKind::Content } else { kind_of(&first.property) };
     let suspects = distinct(
         [node].into_iter().chain(members.iter().copied().take(3)).chain(tree.snapshot.node(node).parent),
     );
@@ -179,7 +173,7 @@ async fn take_cause(
     if first.property == PICTURE {
         cause.remark = "has other colours than in the mockup".into();
     } else {
-        let property = if properties.len() == 4 { aspect(&first.property) } else { first.property };
+        let property = if properties.len() == 4 { family(&first.property) } else { first.property };
         cause.difference = Some(Difference { property, ..difference });
         cause.remedy = if value.is_empty() { Default::default() } else { change.remedy };
     }

@@ -136,6 +136,7 @@ impl Namer<'_> {
                     && tree.is_filled(node));
             may_cast
                 && spans
+                && most(&|pixel| gap(rect, pixel) <= if has_shadow { SHADOW_REACH } else { THIN }, 10)
                 && rect.grown(SHADOW_REACH).encloses(area)
                 && most(&|pixel| !is_inside(rect.grown(-2), tree.snapshot.style(node).radius, pixel), 85)
         };
@@ -237,8 +238,19 @@ impl Namer<'_> {
         // Among an element's own words, the children are less telling than the element.
         let first = children.first().copied().filter(|_| !tree.has_words(container));
         let first = first.map(|first| inner.filter(|&inner| tree.rect(inner).is_empty()).unwrap_or(first));
-        let suspects = first
+        let is_hollow = |&node: &NodeId| {
+            let rect = self.placement.rect(node);
+            tree.rect(node).is_empty()
+                && rect != PixelRect::default()
+                && tree.children(node).next().is_none()
+                && !matches!(&*tree.snapshot.node(node).tag, "br" | "wbr")
+                && gap(rect, region.area) <= THIN
+        };
+        let hollow =
+            tree.ids().filter(is_hollow).min_by_key(|&node| gap(self.placement.rect(node), region.area));
+        let suspects = hollow
             .into_iter()
+            .chain(first)
             .chain([container])
             .chain(inner)
             .chain(children.into_iter().take(2))

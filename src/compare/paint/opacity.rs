@@ -4,12 +4,14 @@ use super::fill::surroundings;
 use super::tone::Tone;
 use super::{Blemish, Reading};
 use crate::compare::matching::Matcher;
-use crate::compare::statistics::median;
+use crate::compare::statistics::{median, share};
 use crate::protocol::NodeId;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// Readings of text are rough, so an opacity this near 1 is taken to be 1.
 const NEARLY_OPAQUE: f32 = 0.88;
+/// Two readings of one opacity differ by up to this.
+const AGREEMENT: f32 = 0.12;
 
 pub fn gather(matcher: &Matcher, mut blemishes: Vec<Blemish>) -> Vec<Blemish> {
     let tree = &matcher.tree;
@@ -26,6 +28,7 @@ pub fn gather(matcher: &Matcher, mut blemishes: Vec<Blemish>) -> Vec<Blemish> {
             readings.entry(node).or_default().push(opacity);
         }
     }
+    readings.extend(unfaded(matcher, &blemishes));
     blemishes.retain(|blemish| !readings.keys().any(|&faded| tree.contains(faded, blemish.node)));
     blemishes.extend(readings.into_iter().filter_map(|(node, opacities)| {
         let expected = median(opacities)
@@ -34,6 +37,45 @@ pub fn gather(matcher: &Matcher, mut blemishes: Vec<Blemish>) -> Vec<Blemish> {
         Some(Blemish { node, property: "opacity".into(), reading })
     }));
     blemishes
+}
+
+/// The opaque boxes in which things of several colours are all as much nearer to the backdrop, with their readings.
+fn unfaded(matcher: &Matcher, blemishes: &[Blemish]) -> Vec<(NodeId, Vec<f32>)> {
+    let tree = &matcher.tree;
+    let mut inside: BTreeMap<NodeId, Vec<&Blemish>> = BTreeMap::new();
+    for blemish in blemishes.iter().filter(|blemish| tree.opacity(blemish.node) == 1.0) {
+        for outer in tree.snapshot.lineage(blemish.node) {
+            inside.entry(outer).or_default().push(blemish);
+        }
+    }
+    let mut found: Vec<(NodeId, Vec<f32>)> = Vec::new();
+    for (&node, all) in inside.iter().filter(|(_, all)| all.len() > 1) {
+        let fork = all.iter().fold(all[0].node, |outer, blemish| tree.common_ancestor(outer, blemish.node));
+        if fork != node || found.iter().any(|&(outer, _)| tree.contains(outer, node)) {
+            continue;
+        }
+        let implied: Vec<(&Blemish, f32)> = all
+            .iter()
+            .filter_map(|&blemish| Some((blemish, implied_opacity(matcher, node, blemish)?)))
+            .collect();
+        let Some(usual) =
+            median(implied.iter().map(|&(_, opacity)| opacity)).filter(|&usual| usual < NEARLY_OPAQUE)
+        else {
+            continue;
+        };
+        let agreeing = || implied.iter().filter(|(_, opacity)| (opacity - usual).abs() <= AGREEMENT);
+        let aspects: HashSet<&str> = agreeing()
+            .map(|(blemish, _)| blemish.property.rsplit_once('-').map_or("", |(aspect, _)| aspect))
+            .collect();
+        let wrong: HashSet<NodeId> = all.iter().map(|blemish| blemish.node).collect();
+        let texts = tree.subtree(node).filter(|&inner| tree.has_words(inner));
+        let is_throughout = share(texts.map(|inner| wrong.contains(&inner))).is_none_or(|share| share >= 0.5);
+        let is_varied = aspects.contains("background") && aspects.len() > 1;
+        if is_varied && is_throughout && agreeing().count() * 3 >= all.len() * 2 {
+            found.push((node, agreeing().map(|&(_, opacity)| opacity).collect()));
+        }
+    }
+    found
 }
 
 fn implied_opacity(matcher: &Matcher, faded: NodeId, blemish: &Blemish) -> Option<f32> {

@@ -3,7 +3,7 @@
 
 use super::blind_spots::{BlindSpots, OVERHANG};
 use crate::compare::matching::Matcher;
-use crate::compare::matching::plane::Plane;
+use crate::compare::matching::plane::{Plane, same_pixels};
 use crate::compare::placement::Placement;
 use crate::diff::{Mask, ROUNDING_LEVELS};
 use crate::raster::{Offset, Picture, PixelRect};
@@ -33,10 +33,13 @@ impl Residual {
         let (mut page, mut mockup) =
             (View::new(&scene.page, &matcher.page), View::new(&scene.mockup, &matcher.mockup));
         let mut relate = |from: PixelRect, to: PixelRect, reach: i32| {
-            for (x, y) in [to.right - from.right, to.left - from.left]
-                .into_iter()
-                .flat_map(|x| [(x, to.bottom - from.bottom), (x, to.top - from.top)])
-            {
+            let mut shifts = Vec::from(
+                [to.right - from.right, to.left - from.left]
+                    .map(|x| [(x, to.bottom - from.bottom), (x, to.top - from.top)])
+                    .as_flattened(),
+            );
+            shifts.dedup();
+            for (x, y) in shifts {
                 page.allow(from.grown(reach), Offset { x, y });
                 mockup.allow(to.grown(reach), Offset { x: -x, y: -y });
             }
@@ -117,7 +120,10 @@ impl<'a> View<'a> {
     /// Marks the pixels that differ at all, in whichever picture has detail there.
     fn mark_changed(&self, other: &View, blind: &Mask, cell: PixelRect, y: i32, mask: &mut Mask) {
         let (own, theirs) = (&self.picture.row(y)[cell.span()], &other.picture.row(y)[cell.span()]);
-        for ((x, own), theirs) in cell.columns().zip(own).zip(theirs).take_while(|_| own != theirs) {
+        if same_pixels(own, theirs) {
+            return;
+        }
+        for ((x, own), theirs) in cell.columns().zip(own).zip(theirs) {
             let point = PixelRect::new(x, y, 1, 1);
             let detail = |view: &View| view.plane.range(point.grown(1)).map_or(0, |(low, high)| high - low);
             if !blind.contains(x, y)

@@ -1,5 +1,6 @@
 //! From a reading to CSS values, preferring those that the page already has.
 
+use super::fill::surroundings;
 use super::tone::Tone;
 use super::{Blemish, Reading};
 use crate::compare::cause::Difference;
@@ -80,7 +81,15 @@ pub fn values(
                 target.hex()
             };
             let shown = |tone: Tone| if alpha < 1.0 { seen + (tone - authored) * weight } else { tone }.hex();
-            (shown(authored), shown(target), value)
+            // Painting the backdrop's colour would hide whatever else lies under the box.
+            let backdrop = surroundings(&matcher.scene.page, matcher.tree.rect(node).grown(1));
+            let is_unpainted = property == "background-color"
+                && known.is_none()
+                && state
+                    .and_then(|state| state.declaration.as_ref())
+                    .is_some_and(|declaration| !declaration.shared)
+                && backdrop.is_some_and(|backdrop| (backdrop - seen - delta).peak() <= error);
+            (shown(authored), shown(target), if is_unpainted { "transparent".into() } else { value })
         }
         &Reading::Length { actual, expected, .. } if property == "opacity" => {
             (length::number(actual), length::number(expected), length::number(expected))

@@ -3,9 +3,9 @@
 
 mod appraisal;
 mod correction;
+mod round;
 mod trial;
 
-use super::agenda;
 use super::clues::{self, Clue};
 use super::hypothesis::{self, Hypothesis};
 use super::standing::Standing;
@@ -19,14 +19,11 @@ use appraisal::LEAST_GAIN;
 use std::collections::HashSet;
 
 /// A trial takes about ten milliseconds on a usual page. Counts, not times, keep runs repeatable.
-const TRIALS: usize = 220;
+const TRIALS: usize = 240;
 const FEW_TRIALS: usize = 60;
-const TRIALS_PER_ROUND: usize = 90;
 /// Pieces times trials: a page ten times the usual gets fewer trials, not a hundred times the work.
 const PIECE_TRIALS: usize = 2_000_000;
 const LEAST_TRIALS: usize = 40;
-/// How many more hypotheses are tried once one fits, but not to the pixel.
-const RIVALS: usize = 14;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
@@ -151,69 +148,5 @@ impl<'a> Search<'a> {
             trial.hypothesis.property().starts_with("border") && trial.change.nodes.contains(&clue.node)
         };
         self.explanations.iter().any(|explanation| is_border(&explanation.trial))
-    }
-
-    async fn round(&mut self, host: &mut impl Host, clues: &[Clue]) -> Result<Option<Explanation>> {
-        let mut agenda =
-            agenda::draw_up(host, self.matcher, &mut self.stylebook, &self.standing, clues).await?;
-        let mut last_trial = self.trials_left.saturating_sub(TRIALS_PER_ROUND);
-        let mut tried = HashSet::new();
-        let mut helpful: Vec<(f32, NodeId)> = Vec::new();
-        let mut best: Option<Trial> = None;
-        // Corrections of a hypothesis go on top of the agenda, and are seen through before the search may stop.
-        let mut corrections_above = agenda.len();
-        while let Some(hypothesis) = agenda.pop().filter(|_| self.trials_left > last_trial) {
-            corrections_above = corrections_above.min(agenda.len());
-            let clue = &clues[hypothesis.clue];
-            if let Some(trial) = self.attempt(host, hypothesis, &mut tried).await? {
-                let is_final = self.matcher.jitter > 0 && trial.hypothesis.is_exception;
-                if !is_final && (!self.is_perfect(&trial.standing) || !self.is_precise(&trial)) {
-                    agenda.extend(self.corrections(&trial, clue));
-                }
-                if self.helps(&trial, clue) {
-                    helpful.push((self.merit(&trial), trial.hypothesis.subject.node));
-                    best = best
-                        .into_iter()
-                        .chain([trial])
-                        .min_by(|a, b| self.merit(a).total_cmp(&self.merit(b)));
-                } else {
-                    self.futile.insert(trial.change.remedy.patches);
-                }
-            }
-            let is_complete = |best: &&Trial| {
-                self.is_perfect(&best.standing)
-                    || (agenda.len() == corrections_above
-                        && self.explains(best, &clues[best.hypothesis.clue]))
-            };
-            if let Some(best) = best.as_ref().filter(is_complete) {
-                // A rival may do as well and land more precisely, but only a few get to try.
-                last_trial = if self.is_precise(best) {
-                    usize::MAX
-                } else {
-                    last_trial.max(self.trials_left.saturating_sub(RIVALS))
-                };
-            }
-        }
-        let Some(best) = best else { return Ok(None) };
-        let trial = self.polish(host, best, &mut tried).await?;
-        helpful.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let untried = agenda
-            .iter()
-            .rev()
-            .filter(|other| other.clue == trial.hypothesis.clue)
-            .map(|other| other.subject.node);
-        let clue = clues[trial.hypothesis.clue].clone();
-        Ok(Some(Explanation {
-            actual: self
-                .stylebook
-                .state(trial.hypothesis.subject, trial.hypothesis.property())
-                .map(|state| state.computed.clone())
-                .unwrap_or_default(),
-            rivals: helpful.into_iter().map(|(_, node)| node).chain(untried).collect(),
-            complete: self.explains(&trial, &clue),
-            before: self.standing.clone(),
-            clue,
-            trial,
-        }))
     }
 }
