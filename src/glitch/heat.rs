@@ -5,6 +5,9 @@ use std::cmp::Ordering;
 
 /// A saliency map breaks up into hundreds of specks, and nobody reads past the strongest few.
 const MOST_REGIONS: usize = 12;
+/// Cells a side in a map made from areas, and the heat on them but for the peak.
+const AREA_CELLS: i32 = 96;
+const AREA_HEAT: f32 = 0.95;
 
 /// A network's heat map, turned back to lie over its frame.
 pub struct Heat {
@@ -25,6 +28,24 @@ impl Heat {
         };
         let cells = PixelRect::new(0, 0, width as i32, height as i32);
         Self { values, cells, frame: frame.picture().bounds() }
+    }
+
+    /// Hot on each of the frame's `areas`, and hottest in the middle of the first.
+    pub fn on(frame: &Frame, areas: &[PixelRect]) -> Self {
+        let cells = PixelRect::new(0, 0, AREA_CELLS, AREA_CELLS);
+        let grid = Self { values: Vec::new(), cells, frame: frame.picture().bounds() };
+        let holds = |area: PixelRect, point: Offset| area.contains(point.x, point.y);
+        let heat_of = |cell| {
+            let pixels = grid.to_frame(single(cell));
+            if areas.first().is_some_and(|first| holds(pixels, first.centre())) {
+                1.0
+            } else if areas.iter().any(|&area| holds(area, pixels.centre())) {
+                AREA_HEAT
+            } else {
+                0.0
+            }
+        };
+        Self { values: each_cell(cells).map(heat_of).collect(), ..grid }
     }
 
     /// The centre of the hottest cell.

@@ -4,6 +4,7 @@
 mod diagnosis;
 mod frame;
 mod heat;
+mod layout;
 mod painting;
 mod verdict;
 

@@ -1,5 +1,6 @@
 use super::diagnosis::diagnose;
 use super::heat::Heat;
+use super::layout::{Finding, find_fault};
 use super::{Frame, THRESHOLD};
 use crate::Result;
 use crate::protocol::{ErrorCode, Failure, FrameVerdict, GlitchKind};
@@ -29,6 +30,15 @@ impl Prediction {
         let kinds = GlitchKind::ALL.into_iter().zip(all("kinds", kinds)?);
         let likeliest_kind = kinds.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(kind, _)| kind);
         Ok(Self { score, heat, likeliest_kind })
+    }
+
+    /// A mirrored frame, a copied area or a black border is measured, so it overrules the network.
+    pub fn with_layout_of(self, frame: &Frame) -> Self {
+        find_fault(frame.picture()).map_or(self, |Finding { kind, areas }| Self {
+            score: 1.0,
+            heat: Heat::on(frame, &areas),
+            likeliest_kind: Some(kind),
+        })
     }
 
     pub(super) fn is_glitch(&self) -> bool {

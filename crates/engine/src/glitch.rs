@@ -55,6 +55,7 @@ impl GameFrame {
 
     fn prediction(&self, output: &NetworkOutput) -> Result<Prediction, JsValue> {
         Prediction::new(&self.0, output.score(), &output.heat(), output.heat_width(), &output.kinds())
+            .map(|prediction| prediction.with_layout_of(&self.0))
             .map_err(thrown)
     }
 }
