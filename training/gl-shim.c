@@ -214,6 +214,8 @@ static void upload_stand_in(void) {
   glGetIntegerv(GL_TEXTURE_BINDING_2D, &previous);
   if (!stand_in) glGenTextures(1, &stand_in);
   glBindTexture(GL_TEXTURE_2D, stand_in);
+  /* SDL's renderer leaves the row length of its last upload set. */
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, STAND_IN_SIDE, STAND_IN_SIDE, 0, GL_RGB, GL_UNSIGNED_BYTE,
                order.stand_in);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);

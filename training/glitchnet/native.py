@@ -183,7 +183,7 @@ def launch(command: str, shim: Path, seconds: float) -> Iterator[RunningGame]:
             pass_fds=(game_orders, game_reports),
             stdout=log,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
+            process_group=0,
         )
         os.close(game_orders)
         os.close(game_reports)
