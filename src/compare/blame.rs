@@ -13,7 +13,7 @@ use super::matching::layout::Layout;
 use super::matching::{Matcher, Spot};
 use super::paint::leftover::{self, Missing};
 use super::paint::residual::Residual;
-use super::paint::{self, Blemish, group};
+use super::paint::{self, Blemish, group, presence};
 use super::placement::Placement;
 use super::ranking;
 use super::scene::Scene;
@@ -71,6 +71,9 @@ pub async fn analyse(
     let (mut causes, missing) = looks(host, &matcher, &placement, &explanations, &lost).await?;
     let displacements = displacements(&matcher, &standing, explanations, &lost);
     causes.extend(with_missing(&matcher, &placement, displacements, missing));
+    if matcher.jitter > 0 {
+        presence::review(host, &matcher, &placement, &mut causes).await?;
+    }
     content::blame_failed_fonts(&matcher, &mut causes);
     causes.retain(|cause| !(options.ignore_content && cause.kind == FindingKind::Content));
     let mut causes = ranking::rank(&matcher, causes);

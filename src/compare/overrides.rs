@@ -2,12 +2,15 @@
 //! difference than a new declaration is, provided that the picture bears it out.
 
 use super::length;
+use super::tree::Tree;
 use crate::Result;
 use crate::host::Host;
 use crate::protocol::{NodeId, Override, ProbeRequest};
 
 /// Lengths closer than this are one value, rounded two ways.
 const SAME_LENGTH: f32 = 0.1;
+/// Reading the cascade takes the page about a tenth of a millisecond an element.
+const MOST_NODES: usize = 5000;
 
 /// Those that have an effect, in the order of their nodes.
 pub async fn of(host: &mut impl Host, nodes: Vec<NodeId>, properties: Vec<String>) -> Result<Vec<Override>> {
@@ -17,6 +20,16 @@ pub async fn of(host: &mut impl Host, nodes: Vec<NodeId>, properties: Vec<String
         None => found.actual != found.otherwise,
     });
     Ok(all)
+}
+
+/// The same for the whole page.
+pub async fn everywhere(
+    host: &mut impl Host,
+    tree: &Tree<'_>,
+    properties: Vec<String>,
+) -> Result<Vec<Override>> {
+    let laid_out = tree.ids().filter(|&node| tree.snapshot.node(node).rect != Default::default());
+    of(host, laid_out.take(MOST_NODES).collect(), properties).await
 }
 
 /// From 0 to 1: how much the rest of the page speaks against the declaration.

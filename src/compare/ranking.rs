@@ -39,15 +39,17 @@ fn by_importance(causes: &mut [Cause]) {
     causes.sort_by(|a, b| b.importance.total_cmp(&a.importance));
 }
 
-/// The same remark on the same element, or on another of its sort. Other words are each their own matter.
+/// The same remark on the same element, or on another of its sort. Other words are each their own matter,
+/// except as a hand-drawn mockup's placeholder copy.
 fn repeats(matcher: &Matcher, known: &Cause, cause: &Cause) -> bool {
     let (tree, [first, second]) = (&matcher.tree, [known, cause].map(|cause| cause.suspects[0]));
     let sort = |node| {
         let (node, rect) = (tree.snapshot.node(node), tree.rect(node));
         (&node.tag, node.style, rect.height())
     };
-    let is_alike = first == second
-        || (sort(first) == sort(second) && !(cause.kind == Content && tree.has_words(second)));
+    let is_wording = cause.kind == Content && tree.has_words(second);
+    let is_alike =
+        first == second || if is_wording { matcher.jitter > 0 } else { sort(first) == sort(second) };
     known.difference.is_none()
         && cause.difference.is_none()
         && known.remedy.patches.is_empty()

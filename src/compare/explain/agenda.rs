@@ -96,19 +96,8 @@ pub async fn draw_up(
             (true, true) => PLAUSIBLE,
             (true, false) => BORNE_OUT,
         };
-        for hypothesis in
-            own.into_iter().filter(|hypothesis| hypothesis.prior > least || hypothesis.is_exception)
-        {
+        for hypothesis in own.into_iter().filter(|hypothesis| hypothesis.prior > least) {
             let hypothesis = Hypothesis { clue: *index, prior: hypothesis.prior * weight, ..hypothesis };
-            // Among hand-drawn spacings, a value that one element alone has is tried before all else.
-            let hypothesis = Hypothesis {
-                prior: if hypothesis.is_exception && matcher.jitter > 0 {
-                    1.0 + hypothesis.prior / 10.0
-                } else {
-                    hypothesis.prior
-                },
-                ..hypothesis
-            };
             let declaration = stylebook
                 .state(hypothesis.subject, hypothesis.property())
                 .and_then(|state| state.declaration.as_ref());

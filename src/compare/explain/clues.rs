@@ -2,6 +2,7 @@
 
 use super::breaks::{Break, Displacements};
 use super::standing::Standing;
+use crate::compare::matching::piece::Shape;
 use crate::compare::matching::{Matcher, State};
 use crate::compare::paint::border;
 use crate::compare::side::{Axis, Side};
@@ -10,7 +11,7 @@ use crate::raster::PixelRect;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A mockup with this many small breaks of unlike sizes was drawn by hand, a little off everywhere.
-const JITTERY_BREAKS: usize = 10;
+const JITTERY_BREAKS: usize = 8;
 /// Two or three spacings that are each a pixel or two off add up to this.
 const JITTER: i32 = 4;
 /// Two layout engines place the same box up to this far apart.
@@ -89,7 +90,12 @@ pub fn gather(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
     for (piece, spot) in matcher.pieces.iter().zip(&standing.spots) {
         // With both ends gone a box is not misplaced but unpainted.
         let is_misplaced = |side: &Side| {
-            spot.state == State::Lost && jitter == 0 && lost_ends[&(piece.node, side.axis())] == 1
+            let is_smoothed =
+                !matcher.noise.exact && matches!(&piece.shape, Shape::Edge(edge) if edge.is_faint());
+            spot.state == State::Lost
+                && jitter == 0
+                && !is_smoothed
+                && lost_ends[&(piece.node, side.axis())] == 1
         };
         let clue = |side| Clue {
             symptom: Symptom::LostEdge(side),

@@ -18,8 +18,6 @@ pub struct Hypothesis {
     pub measured: Option<Measured>,
     /// From 0 to 1: the order in which hypotheses are tried, and the choice among those that fit equally.
     pub prior: f32,
-    /// It takes back a value that this element alone has, in favour of the one that the measurement points to.
-    pub is_exception: bool,
     pub clue: usize,
     /// How many corrections led to it.
     pub generation: u8,
@@ -67,7 +65,6 @@ impl Hypothesis {
             value: value.into(),
             measured: None,
             prior,
-            is_exception: false,
             clue: 0,
             generation: 0,
         }
@@ -104,7 +101,6 @@ impl Hypothesis {
         (value != self.value && is_possible(self.property(), to)).then(|| Self {
             value,
             measured,
-            is_exception: false,
             prior: if was_familiar { self.prior * 0.6 } else { self.prior },
             generation: self.generation + 1,
             ..self.clone()

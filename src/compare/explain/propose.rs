@@ -135,8 +135,6 @@ impl Proposer<'_> {
             });
             // Centring halves a change, and collapsing margins hide some of it.
             let fits = |factor: f32| (to - current - change * factor).abs() < slack * factor.max(1.0);
-            hypothesis.is_exception =
-                fits(1.0) && state.declaration.as_ref().is_some_and(|declaration| !declaration.shared);
             hypothesis.prior = match (
                 fits(1.0),
                 self.matcher.jitter == 0 && (fits(2.0) || fits(0.5)),

@@ -25,7 +25,7 @@ pub struct Displacement {
 }
 
 pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
-    let Explanation { trial, clue, actual, before, rivals, complete } = explanation;
+    let Explanation { trial, clue, actual, before, rivals, complete, is_outlier } = explanation;
     let (tree, hypothesis) = (&matcher.tree, &trial.hypothesis);
     let node = hypothesis.subject.node;
     let found = if let Symptom::Shift(found) = clue.symptom { Some(found) } else { None };
@@ -39,11 +39,11 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
         tree.is_shown(other) && !tree.snapshot.lineage(other).any(|outer| changed.contains(&outer))
     });
 
-    // Among hand-drawn spacings, one that departs from the page's own values is the likely mistake.
-    let stands_out =
-        if hypothesis.is_exception { 0.5 + 0.3 * hypothesis.prior } else { 0.3 * hypothesis.prior };
     let importance = match found {
-        Some(found) if matcher.jitter > 0 => size_importance(matcher, found.unexplained).max(stands_out),
+        _ if is_outlier => 0.5 + 0.35 * hypothesis.prior,
+        Some(found) if matcher.jitter > 0 => {
+            size_importance(matcher, found.unexplained).max(0.3 * hypothesis.prior)
+        }
         Some(found) => 0.72 + 0.02 * found.delta.abs().min(8) as f32,
         None if matcher.jitter > 0 => 0.5,
         None => 0.88,
@@ -82,7 +82,7 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
     Displacement {
         cause,
         found,
-        confirmed: (hypothesis.prior >= 0.75 || hypothesis.is_exception || (complete && affected.len() > 2))
+        confirmed: (hypothesis.prior >= 0.75 || is_outlier || (complete && affected.len() > 2))
             && !hypothesis.hiding(),
     }
 }

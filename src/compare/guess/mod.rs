@@ -40,6 +40,22 @@ pub struct Guess {
 }
 
 impl Guess {
+    pub fn reversing(found: Override) -> Self {
+        let Override { mut reversal, actual, otherwise, .. } = found;
+        reversal.value = spelt_out(&reversal.property, &reversal.value, &otherwise);
+        Self {
+            node: reversal.node,
+            difference: Difference {
+                property: reversal.property.clone(),
+                actual: shown(&actual),
+                expected: shown(&otherwise),
+            },
+            nodes: vec![reversal.node],
+            remedy: Remedy { patches: vec![reversal], source: None },
+            likelihood: 1.0,
+        }
+    }
+
     /// The cause that it turned out to be, in place of a vaguer one.
     pub fn into_cause(self, vague: &Cause) -> Cause {
         Cause {
@@ -106,32 +122,21 @@ impl Guesser<'_> {
         for found in overrides::of(host, self.nearby(cause), properties()).await? {
             let likelihood = oddness(&found)
                 * bearing(self.tree, found.reversal.node, &found.reversal.property, cause.areas[0]);
-            let Override { mut reversal, actual, otherwise, .. } = found;
-            reversal.value = spelt_out(&reversal.property, &reversal.value, &otherwise);
-            let shorthand = family(&reversal.property);
+            let guess = Guess { likelihood, ..Guess::reversing(found) };
+            let shorthand = family(&guess.difference.property);
             // Sides with one value were written as one declaration, and so were corners.
-            let twin = guesses.iter_mut().find(|guess| {
-                guess.node == reversal.node
-                    && family(&guess.difference.property) == shorthand
-                    && (shorthand == "border-radius" || guess.difference.actual == shown(&actual))
+            let twin = guesses.iter_mut().find(|other| {
+                other.node == guess.node
+                    && family(&other.difference.property) == shorthand
+                    && (shorthand == "border-radius" || other.difference.actual == guess.difference.actual)
             });
             match twin {
                 Some(twin) => {
                     twin.difference.property = shorthand;
                     twin.likelihood = twin.likelihood.max(likelihood);
-                    twin.remedy.patches.push(reversal);
+                    twin.remedy.patches.extend(guess.remedy.patches);
                 }
-                None => guesses.push(Guess {
-                    node: reversal.node,
-                    difference: Difference {
-                        property: reversal.property.clone(),
-                        actual: shown(&actual),
-                        expected: shown(&otherwise),
-                    },
-                    nodes: vec![reversal.node],
-                    remedy: Remedy { patches: vec![reversal], source: None },
-                    likelihood,
-                }),
+                None => guesses.push(guess),
             }
         }
         guesses.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));

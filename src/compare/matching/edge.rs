@@ -43,6 +43,11 @@ impl Edge {
         })
     }
 
+    /// Whether compression may have smoothed it away.
+    pub fn is_faint(&self) -> bool {
+        self.steps.iter().all(|step| step.abs() < 2 * LEAST_STEP)
+    }
+
     /// 1 for the same step between the same shades, and just [`FOUND`] for any step at all, since a
     /// box of the wrong colour is still in the right place.
     pub fn likeness(&self, mockup: &Picture, strip: PixelRect) -> f32 {

@@ -111,7 +111,7 @@ impl EdgeFinder<'_> {
                 let (start, reach) = if spots[index].state == State::Found {
                     (spots[index].shift, 6)
                 } else {
-                    (running, REACH)
+                    (running, if edge.is_faint() && !self.matcher.noise.exact { REACH / 2 } else { REACH })
                 };
                 let is_taken = |area: PixelRect| {
                     let mut rivals = (-1..=1)

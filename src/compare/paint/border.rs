@@ -8,6 +8,7 @@ use crate::compare::placement::Placement;
 use crate::compare::side::{Axis, Side, points_along};
 use crate::protocol::NodeId;
 use crate::raster::{Picture, PixelRect};
+use std::collections::HashSet;
 
 /// Blur spreads a line this far to either side.
 const SPILL: i32 = 2;
@@ -135,10 +136,8 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
         let (node, side) = (piece.node, piece.side().filter(|_| placement.anchored[piece.node as usize])?);
         // In a hand-drawn mockup an edge that was not recognised may be anywhere.
         // So may one that follows text, which another rasteriser sets wider or narrower.
-        let follows_text = !matcher.noise.exact
-            && side.axis() == Axis::X
-            && !spot.is_found()
-            && matcher.tree.snapshot.style(node).display.starts_with("inline");
+        let follows_text =
+            !matcher.noise.exact && side.axis() == Axis::X && !spot.is_found() && is_inline(matcher, node);
         if follows_text || (matcher.jitter > 0 && spot.score <= FOUND) {
             return None;
         }
@@ -153,5 +152,19 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
         };
         Some(Blemish { node, property: format!("border-{}-{aspect}", side.name()), reading })
     };
-    matcher.pieces.iter().zip(&placement.spots).filter_map(blemish).collect()
+    let mut all: Vec<Blemish> = matcher.pieces.iter().zip(&placement.spots).filter_map(blemish).collect();
+    // The end of a box that its text sizes is the least certain, so it counts only with another side.
+    let others: HashSet<NodeId> = all
+        .iter()
+        .filter(|blemish| !blemish.property.contains("right"))
+        .map(|blemish| blemish.node)
+        .collect();
+    all.retain(|blemish| {
+        matcher.noise.exact || others.contains(&blemish.node) || !is_inline(matcher, blemish.node)
+    });
+    all
+}
+
+fn is_inline(matcher: &Matcher, node: NodeId) -> bool {
+    matcher.tree.snapshot.style(node).display.starts_with("inline")
 }

@@ -17,8 +17,11 @@ const GREATEST_RATE: f32 = 0.25;
 
 /// Fainter text gives too rough a reading to learn from.
 const LEAST_CONTRAST: f32 = 30.0;
-/// Enough other elements in a font to tell its gain by.
-const MOST_KIN: usize = 64;
+/// Enough other elements in a font and colour to tell its gain by.
+const MOST_KIN: usize = 32;
+const FEWEST_KIN: usize = 3;
+/// Gains of one font in two colours lie this close.
+const AGREEMENT: f32 = 0.08;
 
 /// Whether the ink is lighter than its ground, and its font's size, weight and family.
 type Font<'a> = (bool, u32, u16, &'a str);
@@ -44,6 +47,7 @@ impl<'a> Gains<'a> {
     pub fn learn(matcher: &'a Matcher<'a>, inks: &[Ink]) -> Self {
         let snapshot = matcher.tree.snapshot;
         let mut by_font: HashMap<Font, Vec<(NodeId, f32)>> = HashMap::new();
+        let mut counts = HashMap::new();
         // Each style counts once, so that one recoloured paragraph cannot pass for the rasteriser.
         let mut by_style: [BTreeMap<u32, (NodeId, f32)>; 2] = Default::default();
         for ink in inks {
@@ -51,11 +55,10 @@ impl<'a> Gains<'a> {
                 let font = font(snapshot, ink);
                 by_style[usize::from(font.0)]
                     .insert(snapshot.node(ink.node).style, (ink.node, gain(ink) / ink.thinness));
-                by_font.entry(font).or_default().push((ink.node, gain(ink)));
+                let seen = counts.entry((font, snapshot.style(ink.node).color)).or_insert(0);
+                *seen += 1;
+                by_font.entry(font).or_default().extend((*seen <= MOST_KIN).then_some((ink.node, gain(ink))));
             }
-        }
-        for kin in by_font.values_mut() {
-            *kin = kin.iter().copied().step_by(kin.len().div_ceil(MOST_KIN)).collect();
         }
         Self { matcher, rates: by_style.map(|rates| rates.into_values().collect()), by_font }
     }
@@ -102,15 +105,32 @@ impl<'a> Gains<'a> {
             .into_iter()
             .find_map(|is_light| median(others(&self.rates[usize::from(is_light)])));
         let general = general.unwrap_or(0.0).clamp(LEAST_RATE, GREATEST_RATE) * ink.thinness;
-        let kin = self.by_font.get(&font).map_or_else(Vec::new, |kin| others(kin));
-        let loose = 0.072 + 0.25 * general.abs() + if is_word(ink) { 0.0 } else { 0.14 };
+        let in_font = self.by_font.get(&font).map_or(&[][..], |kin| kin);
+        let color = |node: NodeId| self.matcher.tree.snapshot.style(node).color;
+        let (alike, unlike): (Vec<_>, Vec<_>) =
+            in_font.iter().partition(|(node, _)| color(*node) == color(ink.node));
+        // One mistake seldom changes two colours alike, so that is the font's own gain.
+        let witness = median(others(&unlike)).filter(|&theirs| {
+            is_word(ink)
+                && (theirs - gain(ink)).abs() < AGREEMENT
+                && (theirs - general).abs() > AGREEMENT
+                && theirs.abs() <= GREATEST_RATE + AGREEMENT
+        });
+        if let Some(theirs) = witness {
+            return (theirs, AGREEMENT);
+        }
+        // Rasterisers thicken text by its brightness, so its own colour tells best.
+        let kin = others(if alike.len() > FEWEST_KIN { &alike } else { in_font });
+        // Where translucent text is emboldened by a stroke, the stroke and the fill add up.
+        let overlap = 0.3 * (1.0 - f32::from(color(ink.node)[3]) / 255.0) * f32::from(general > 0.0);
+        let loose = 0.072 + 0.25 * general.abs() + overlap + if is_word(ink) { 0.0 } else { 0.14 };
         // Some fonts' weight depends on where within a pixel each word falls.
         let scatter = |usual: f32| {
             quantile(&mut kin.iter().map(|gain| (gain - usual).abs()).collect::<Vec<_>>(), 0.9)
                 .filter(|_| kin.len() >= 12)
         };
         match median(kin.iter().copied())
-            .filter(|usual| kin.len() >= 3 && is_word(ink) && (usual - general).abs() < loose)
+            .filter(|usual| kin.len() >= FEWEST_KIN && is_word(ink) && (usual - general).abs() < loose)
         {
             Some(usual) => (usual, scatter(usual).unwrap_or(0.0).max(0.035 + 0.15 * usual.abs())),
             None => (general, loose + median(kin.iter().copied()).and_then(scatter).unwrap_or(0.0)),

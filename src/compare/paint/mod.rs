@@ -10,6 +10,7 @@ mod ink;
 pub mod leftover;
 mod lettering;
 mod opacity;
+pub mod presence;
 pub mod residual;
 pub mod spelling;
 pub mod tone;

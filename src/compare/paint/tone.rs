@@ -28,8 +28,11 @@ impl Tone {
         Some(Self([channel(0)?, channel(1)?, channel(2)?]))
     }
 
-    /// The CSSOM writes every sRGB colour but the named ones as `rgb()` or `rgba()`.
+    /// With its alpha, from `#rrggbb` or from the `rgb()` and `rgba()` that the CSSOM writes.
     pub fn parse(value: &str) -> Option<(Self, f32)> {
+        if let Some(digits) = value.strip_prefix('#').filter(|digits| digits.len() == 6) {
+            return Some((Self::from((u32::from_str_radix(digits, 16).ok()? << 8).to_be_bytes()), 1.0));
+        }
         let inside = value.strip_prefix("rgb")?.trim_start_matches(['a', '(']).strip_suffix(')')?;
         let numbers: Vec<f32> =
             inside.split(',').map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;

@@ -20,12 +20,7 @@ const NEIGHBOURHOOD: i32 = 120;
 
 impl Search<'_> {
     pub(super) fn helps(&self, trial: &Trial, clue: &Clue) -> bool {
-        let (gain, jitter) = (self.standing.cost - trial.standing.cost, self.matcher.jitter as f32);
-        // Among many breaks, one that happens to match a neighbour's costs nothing, so mending it gains nothing.
-        let closes_gap = || {
-            self.gaps(trial, clue)
-                .is_some_and(|(before, after)| after.abs() < jitter && after.abs() < before.abs())
-        };
+        let gain = self.standing.cost - trial.standing.cost;
         let is_nudge = trial
             .hypothesis
             .measured
@@ -35,7 +30,6 @@ impl Search<'_> {
             return false;
         }
         gain >= LEAST_GAIN + REDRAWING_NOISE * trial.sprites.len() as f32
-            || (trial.hypothesis.is_exception && gain > -LEAST_GAIN && closes_gap())
     }
 
     /// How far the clue's piece is out of place against the piece before it, without and with the trial.

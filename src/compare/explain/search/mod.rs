@@ -3,6 +3,7 @@
 
 mod appraisal;
 mod correction;
+mod outliers;
 mod round;
 mod trial;
 
@@ -20,7 +21,7 @@ use std::collections::HashSet;
 
 /// A trial takes about ten milliseconds on a usual page. Counts, not times, keep runs repeatable.
 const TRIALS: usize = 240;
-const FEW_TRIALS: usize = 60;
+const FEW_TRIALS: usize = 50;
 /// Pieces times trials: a page ten times the usual gets fewer trials, not a hundred times the work.
 const PIECE_TRIALS: usize = 2_000_000;
 const LEAST_TRIALS: usize = 40;
@@ -52,6 +53,8 @@ pub struct Explanation {
     pub rivals: Vec<NodeId>,
     /// Whether nothing was left wrong around the clue.
     pub complete: bool,
+    /// It takes back a spacing that stands out from a hand-drawn mockup's imprecision.
+    pub is_outlier: bool,
 }
 
 pub struct Search<'a> {
@@ -89,6 +92,9 @@ impl<'a> Search<'a> {
     /// Adopts one change after another, for as long as one brings the page closer to the mockup.
     pub async fn run(&mut self, host: &mut impl Host) -> Result<()> {
         self.clean_words(host).await?;
+        if self.matcher.jitter > 0 {
+            self.take_back_outliers(host).await?;
+        }
         while self.trials_left > 0 {
             let mut clues = clues::gather(self.matcher, &self.standing);
             // With nothing out of place a border's width is a matter of paint.

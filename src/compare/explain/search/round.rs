@@ -60,6 +60,7 @@ impl Search<'_> {
             actual: state.map(|state| state.computed.clone()).unwrap_or_default(),
             rivals: helpful.into_iter().map(|(_, node)| node).chain(untried).collect(),
             complete: self.explains(&trial, &clues[index]),
+            is_outlier: false,
             before: self.standing.clone(),
             clue: clues[index].clone(),
             trial,
@@ -95,8 +96,7 @@ impl Search<'_> {
             corrections_above = corrections_above.min(agenda.len());
             let clue = &clues[hypothesis.clue];
             let Some(trial) = self.attempt(host, hypothesis, &mut round.tried).await? else { continue };
-            let is_final = self.matcher.jitter > 0 && trial.hypothesis.is_exception;
-            if !is_final && (!self.is_perfect(&trial.standing) || !self.is_precise(&trial)) {
+            if !self.is_perfect(&trial.standing) || !self.is_precise(&trial) {
                 agenda.extend(self.corrections(&trial, clue));
             }
             if !self.helps(&trial, clue) {

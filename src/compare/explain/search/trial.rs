@@ -7,6 +7,7 @@ use crate::compare::explain::plausibility;
 use crate::compare::explain::standing::Standing;
 use crate::compare::matching::Spot;
 use crate::compare::matching::layout::Layout;
+use crate::compare::stylebook::Change;
 use crate::host::Host;
 use crate::protocol::{NodeId, Patch, ProbeRequest, Reflow};
 use std::collections::HashSet;
@@ -25,8 +26,8 @@ impl Search<'_> {
         hypothesis: Hypothesis,
         tried: &mut HashSet<Vec<Patch>>,
     ) -> Result<Option<Trial>> {
-        let Hypothesis { subject, reach, properties, value, .. } = &hypothesis;
-        let change = self.stylebook.change(host, *subject, *reach, &properties[0], properties, value).await?;
+        let Hypothesis { subject, properties, .. } = &hypothesis;
+        let change = self.change(host, &hypothesis).await?;
         let own = &change.remedy.patches;
         let adopted = self.explanations.iter().map(|explanation| &explanation.trial);
         let overrules = |earlier: &Trial| {
@@ -39,9 +40,23 @@ impl Search<'_> {
         if !plausibility::could_be(self.matcher, &self.standing, &self.clues, &hypothesis, &change.nodes) {
             return Ok(None);
         }
+        self.try_change(host, hypothesis, change).await.map(Some)
+    }
+
+    pub(super) async fn change(&mut self, host: &mut impl Host, hypothesis: &Hypothesis) -> Result<Change> {
+        let Hypothesis { subject, reach, properties, value, .. } = hypothesis;
+        self.stylebook.change(host, *subject, *reach, &properties[0], properties, value).await
+    }
+
+    pub(super) async fn try_change(
+        &mut self,
+        host: &mut impl Host,
+        hypothesis: Hypothesis,
+        change: Change,
+    ) -> Result<Trial> {
         let redraw =
             if reshapes_words(hypothesis.property()) { self.sample_words(&change.nodes) } else { Vec::new() };
-        let (mut standing, reflow) = self.measure(host, own, redraw).await?;
+        let (mut standing, reflow) = self.measure(host, &change.remedy.patches, redraw).await?;
         // Words in the right shape may be in the wrong place too, for another reason.
         let is_lost = |(&index, _): (&usize, _)| !standing.spots[index].is_found();
         if !reflow.sprites.is_empty()
@@ -63,7 +78,7 @@ impl Search<'_> {
             standing.cost = f32::INFINITY;
         }
         let computed = reflow.values.last().cloned().unwrap_or_default();
-        Ok(Some(Trial { hypothesis, change, computed, sprites: reflow.sprites, standing }))
+        Ok(Trial { hypothesis, change, computed, sprites: reflow.sprites, standing })
     }
 
     /// The page under the adopted changes and `patches`.
