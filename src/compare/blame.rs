@@ -1,5 +1,6 @@
 //! The default method: match each piece, explain what moved, then check how the rest is painted.
 
+use super::absence;
 use super::cause::Cause;
 use super::content;
 use super::explain::breaks::Displacements;
@@ -23,9 +24,6 @@ use crate::diff::{ROUNDING_LEVELS, changed_pixels};
 use crate::host::Host;
 use crate::protocol::{CompareOptions, Content, FindingKind, NodeId, Stage};
 use crate::raster::{Offset, PixelRect};
-
-/// A missing part that explains a displacement ranks with an explained one, though below the surest.
-const MISSING_WITH_ROOM: (f32, f32) = (0.78, 0.82);
 
 #[derive(Default)]
 pub struct Blame {
@@ -70,7 +68,7 @@ pub async fn analyse(
 
     let (mut causes, missing) = looks(host, &matcher, &placement, &explanations, &lost).await?;
     let displacements = displacements(&matcher, &standing, explanations, &lost);
-    causes.extend(with_missing(&matcher, &placement, displacements, missing));
+    causes.extend(absence::reconcile(&matcher, &placement, displacements, missing));
     if matcher.jitter > 0 {
         presence::review(host, &matcher, &placement, &mut causes).await?;
     }
@@ -182,28 +180,4 @@ fn displacements(
             || !displacement.found.is_some_and(follows)
     };
     explained.filter(stands_alone).chain(verdicts::unexplained(matcher, standing)).collect()
-}
-
-/// A missing part takes over the displacements that are the room it would fill.
-fn with_missing(
-    matcher: &Matcher,
-    placement: &Placement,
-    mut displacements: Vec<Displacement>,
-    missing: Vec<Missing>,
-) -> Vec<Cause> {
-    let mut causes = Vec::new();
-    for Missing { mut cause, in_mockup } in missing {
-        let is_its_room = |displacement: &mut Displacement| {
-            let makes_room = |found| content::makes_room(matcher, placement, &found, in_mockup);
-            !displacement.confirmed && displacement.found.is_some_and(makes_room)
-        };
-        let least = if matcher.jitter > 0 { 0.0 } else { MISSING_WITH_ROOM.0 };
-        for displacement in displacements.extract_if(.., is_its_room) {
-            cause.pushed += displacement.cause.pushed;
-            cause.importance =
-                cause.importance.max(displacement.cause.importance.clamp(least, MISSING_WITH_ROOM.1));
-        }
-        causes.push(cause);
-    }
-    causes.into_iter().chain(displacements.into_iter().map(|displacement| displacement.cause)).collect()
 }

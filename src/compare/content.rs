@@ -1,14 +1,12 @@
 //! Words and pictures that differ in what they say or show, which no style explains.
 
 use super::cause::Cause;
-use super::explain::breaks::Break;
 use super::explain::clues::Clue;
 use super::explain::verdicts::distinct;
 use super::matching::Matcher;
 use super::paint::residual::Residual;
 use super::paint::spelling::is_misspelt;
 use super::placement::Placement;
-use super::side::Axis;
 use crate::protocol::{Content, FindingKind, NodeId};
 use crate::raster::PixelRect;
 use std::collections::BTreeMap;
@@ -111,20 +109,5 @@ pub fn blame_failed_fonts(matcher: &Matcher, causes: &mut Vec<Cause>) {
                 1.0,
             )
         });
-    }
-}
-
-/// Whether the break is the room that something at `missing` in the mockup would take up.
-pub fn makes_room(matcher: &Matcher, placement: &Placement, found: &Break, missing: PixelRect) -> bool {
-    let here = placement.spots[found.piece].area;
-    let before = found.previous.map_or(here, |previous| placement.spots[previous].area);
-    let reach = found.delta.abs() * 2 + 24;
-    match found.axis {
-        Axis::Y => missing.top < here.bottom + reach && before.top.min(here.top) - reach < missing.bottom,
-        Axis::X => {
-            let table = matcher.tree.table(matcher.pieces[found.piece].node);
-            let level = |area: PixelRect| area.top - 8 < missing.bottom && missing.top < area.bottom + 8;
-            level(here) || table.is_some_and(|table| placement.rect(table).intersects(missing))
-        }
     }
 }

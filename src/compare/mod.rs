@@ -1,5 +1,6 @@
 //! From a mockup and a live page to the elements at fault.
 
+mod absence;
 mod blame;
 pub mod cause;
 mod content;

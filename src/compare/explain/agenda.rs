@@ -16,7 +16,7 @@ use std::collections::HashMap;
 
 /// More clues than this at once spread the trials too thinly.
 const MOST_CLUES: usize = 14;
-const FOREMOST_CLUES: usize = 4;
+const FOREMOST_CLUES: usize = 6;
 /// On a hand-drawn mockup any of many breaks may be the fault, but few hypotheses are tried for each.
 const MOST_JITTERY_CLUES: usize = 90;
 /// There a break is explained only by a value that the page itself bears out, unless it is this large.

@@ -3,7 +3,7 @@
 use super::clues::Clue;
 use super::hypothesis::{Hypothesis, reshapes_words};
 use super::standing::Standing;
-use crate::compare::matching::plane::Plane;
+use crate::compare::matching::strokes::{IN_A_WORD, unclaimed};
 use crate::compare::matching::{Matcher, State};
 use crate::compare::statistics::share;
 use crate::protocol::NodeId;
@@ -16,9 +16,6 @@ const LEAST_SHARE_DOUBTFUL: f32 = 0.3;
 const SURROUNDINGS: i32 = 48;
 /// Enough of a rule's elements to tell a share by.
 const NODES_SAMPLED: usize = 24;
-/// A step this steep in blurred brightness is the side of a stroke; a short word has more than this many.
-const STROKE: u8 = 12;
-const STROKES_IN_A_WORD: i64 = 30;
 
 /// Whether what the change would touch is, for the most part, where something is wrong.
 pub fn could_be(
@@ -81,16 +78,7 @@ pub fn is_surplus(matcher: &Matcher, before: &Standing, after: &Standing) -> boo
         .find(|&index| before.spots[index].is_found() && matcher.pieces[index].side().is_none());
     let down = pushed.map_or(0, |index| before.spots[index].area.top - matcher.pieces[index].rect.top);
     let found = after.spots.iter().filter(|spot| spot.state != State::Lost).map(|spot| spot.area);
-    let others = unclaimed_strokes(&matcher.mockup, on_page.moved(Offset { x: 0, y: down }), found)
-        - unclaimed_strokes(&matcher.page, on_page, matcher.pieces.iter().map(|piece| piece.rect));
-    mended >= (breaks(before) / 2).clamp(2, 12) && others < STROKES_IN_A_WORD.max(area.area() / 40)
-}
-
-fn unclaimed_strokes(plane: &Plane, area: PixelRect, claims: impl Iterator<Item = PixelRect>) -> i64 {
-    let area = area.intersection(plane.bounds());
-    let claims: Vec<PixelRect> =
-        claims.map(|claim| claim.grown(3)).filter(|claim| claim.intersects(area)).collect();
-    let is_stroke = |&(x, y): &(i32, i32)| plane.from(x, y)[0].abs_diff(plane.from(x, y)[1]) >= STROKE;
-    let points = area.rows().flat_map(|y| (area.left..area.right - 1).map(move |x| (x, y)));
-    points.filter(is_stroke).filter(|&(x, y)| !claims.iter().any(|claim| claim.contains(x, y))).count() as i64
+    let others = unclaimed(&matcher.mockup, on_page.moved(Offset { x: 0, y: down }), found).count
+        - unclaimed(&matcher.page, on_page, matcher.pieces.iter().map(|piece| piece.rect)).count;
+    mended >= (breaks(before) / 2).clamp(2, 12) && others < IN_A_WORD.max(area.area() / 40)
 }

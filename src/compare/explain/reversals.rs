@@ -2,21 +2,25 @@
 //! that no lead does: an icon that stretches its line, a cell that widens its column.
 
 use super::clues::{Clue, Symptom};
-use super::hypothesis::{self, Hypothesis};
+use super::hypothesis::{self, Hypothesis, reshapes_words};
 use crate::Result;
+use crate::compare::length;
 use crate::compare::matching::Matcher;
 use crate::compare::overrides::{self, oddness};
 use crate::compare::side::Axis;
 use crate::host::Host;
-use crate::protocol::NodeId;
+use crate::protocol::{NodeId, Override, Patch};
 use crate::raster::PixelRect;
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 const MOST_NODES_PER_CLUE: usize = 100;
 const MOST_CELLS: usize = 400;
-const MOST_TRIED: usize = 20;
+const MOST_TRIED: usize = 16;
 /// Above a new value for a declared property, and below one that the measurement confirms.
-const PRIOR: (f32, f32) = (0.72, 0.9);
+const PRIOR: (f32, f32) = (0.68, 0.95);
+/// Each step through the tree makes an element less likely, down to a floor.
+const STEP_DECAY: f32 = 0.8;
+const FARTHEST: f32 = 0.4;
 
 /// For the clues with these indices, likeliest last.
 pub async fn near(
@@ -25,28 +29,58 @@ pub async fn near(
     clues: &[Clue],
     chosen: &[usize],
 ) -> Result<Vec<Hypothesis>> {
-    let mut seen = HashSet::new();
-    let mut nodes: Vec<(NodeId, usize, usize)> = Vec::new();
-    for &index in chosen {
-        let around = surroundings(matcher, &clues[index]).into_iter().enumerate();
-        nodes.extend(around.filter(|&(_, node)| seen.insert(node)).map(|(rank, node)| (node, index, rank)));
-    }
-    let found =
-        overrides::of(host, nodes.iter().map(|&(node, ..)| node).collect(), hypothesis::properties()).await?;
+    let around: Vec<(usize, Vec<(NodeId, usize)>)> =
+        chosen.iter().map(|&index| (index, surroundings(matcher, &clues[index]))).collect();
+    let nodes: BTreeSet<NodeId> = around.iter().flat_map(|(_, nodes)| nodes).map(|&(node, _)| node).collect();
+    let found = overrides::of(host, Vec::from_iter(nodes), hypothesis::properties()).await?;
     let hypotheses = found.iter().filter_map(|found| {
-        let &(node, clue, rank) = nodes.iter().find(|&&(node, ..)| node == found.reversal.node)?;
-        let likelihood = oddness(found) * (1.0 - 0.5 * (rank as f32 / MOST_NODES_PER_CLUE as f32).min(1.0));
-        let prior = PRIOR.0 + (PRIOR.1 - PRIOR.0) * likelihood;
-        let hypothesis = Hypothesis::new(node.into(), &found.reversal.property, &found.reversal.value, prior);
-        Some(Hypothesis { clue, ..hypothesis })
+        let Patch { node, property, value, .. } = &found.reversal;
+        let fits = around.iter().filter_map(|(index, nodes)| {
+            let &(_, steps) = nodes.iter().find(|(other, _)| other == node)?;
+            Some((
+                *index,
+                aptness(&clues[*index], found)
+                    * (FARTHEST + (1.0 - FARTHEST) * STEP_DECAY.powi(steps as i32)),
+            ))
+        });
+        let (clue, fit) = fits.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let prior = PRIOR.0 + (PRIOR.1 - PRIOR.0) * fit * oddness(found).sqrt();
+        Some(Hypothesis { clue, ..Hypothesis::new((*node).into(), property, value, prior) })
     });
     let mut hypotheses: Vec<Hypothesis> = hypotheses.collect();
     hypotheses.sort_by(|a, b| a.prior.total_cmp(&b.prior));
     Ok(hypotheses.split_off(hypotheses.len().saturating_sub(MOST_TRIED)))
 }
 
-/// The elements level with the clue, the nearest in the tree first, and the cells of its table.
-fn surroundings(matcher: &Matcher, clue: &Clue) -> Vec<NodeId> {
+/// From 0 to 1: whether the property works along the clue's axis, and by about its distance.
+fn aptness(clue: &Clue, found: &Override) -> f32 {
+    let property = &found.reversal.property;
+    let works_along = |axis: Axis| {
+        axis.sides().iter().any(|side| property.contains(side.name())) || property.ends_with(axis.dimension())
+    };
+    let change = length::pixels(&found.actual)
+        .zip(length::pixels(&found.otherwise))
+        .map(|(from, to)| (to - from).abs());
+    match (&clue.symptom, change) {
+        (Symptom::Unrecognised { .. }, _) if reshapes_words(property) => 1.0,
+        (Symptom::Shift(found), _) if works_along(found.axis.other()) => 0.2,
+        (Symptom::Shift(found), Some(change)) => {
+            // A neighbour that is as large, or a collapsing margin, hides some of a change; none is exceeded.
+            let distance = found.delta.abs().max(found.unexplained.abs()) as f32;
+            if (change - distance).abs() <= 1.5 {
+                1.0
+            } else if (distance..=3.0 * distance).contains(&change) {
+                0.75
+            } else {
+                0.35
+            }
+        }
+        _ => 0.55,
+    }
+}
+
+/// The elements level with the clue, and the cells of its table, each with its distance in the tree.
+fn surroundings(matcher: &Matcher, clue: &Clue) -> Vec<(NodeId, usize)> {
     let (tree, page) = (&matcher.tree, matcher.scene.page.bounds());
     let found = if let Symptom::Shift(found) = clue.symptom { Some(found) } else { None };
     let previous = found.and_then(|found| found.previous).map(|previous| &matcher.pieces[previous]);
@@ -64,12 +98,19 @@ fn surroundings(matcher: &Matcher, clue: &Clue) -> Vec<NodeId> {
             .iter()
             .sum::<usize>()
     };
-    nodes.sort_by_cached_key(|&node| (steps(node, clue.node).min(steps(node, before)), node));
+    let mut nodes: Vec<(NodeId, usize)> =
+        nodes.into_iter().map(|node| (node, steps(node, clue.node).min(steps(node, before)))).collect();
+    nodes.sort_unstable_by_key(|&(node, steps)| (steps, node));
     nodes.dedup();
     nodes.truncate(MOST_NODES_PER_CLUE);
     // One cell's width is shared out among all of its table's columns.
     let table = tree.table(clue.node).filter(|_| found.is_none_or(|found| found.axis == Axis::X));
     let parts = table.into_iter().flat_map(|table| tree.subtree(table));
-    nodes.extend(parts.filter(|&node| tree.snapshot.style(node).display == "table-cell").take(MOST_CELLS));
+    nodes.extend(
+        parts
+            .filter(|&node| tree.snapshot.style(node).display == "table-cell")
+            .take(MOST_CELLS)
+            .map(|cell| (cell, 2)),
+    );
     nodes
 }

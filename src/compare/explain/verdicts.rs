@@ -125,7 +125,9 @@ pub fn unexplained(matcher: &Matcher, standing: &Standing) -> Vec<Displacement> 
                 let repeats = matcher.tree.snapshot.node(other.node).style
                     == matcher.tree.snapshot.node(piece.node).style;
                 (repeats && (known.axis, known.unexplained) == (found.axis, found.unexplained))
-                    || (matcher.jitter == 0 && other.rect.grown(48).intersects(piece.rect))
+                    || (matcher.jitter == 0
+                        && known.axis == found.axis
+                        && other.rect.grown(48).intersects(piece.rect))
             })
         };
         match displacements.iter_mut().find(alike) {

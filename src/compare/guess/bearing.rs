@@ -1,8 +1,9 @@
 //! Whether a property of an element could make the difference in an area.
 
+use crate::compare::cause::kind_of;
 use crate::compare::side::family;
 use crate::compare::tree::Tree;
-use crate::protocol::NodeId;
+use crate::protocol::{Content, FindingKind, NodeId};
 use crate::raster::PixelRect;
 
 /// Shadows and generated boxes lie up to about this far outside their element.
@@ -42,6 +43,32 @@ pub fn bearing(tree: &Tree, node: NodeId, property: &str, area: PixelRect) -> f3
         // It decides where the absolute boxes inside lie, and what is painted over what.
         "position" | "z-index" => 0.4 + 0.4 * fill * share(rect.grown(REACH), area),
         _ if rect.is_empty() => 0.4,
-        _ => (0.15 + 0.85 * fill) * share(rect.grown(REACH / 2), area).max(0.3),
+        name => {
+            (0.15 + 0.85 * fill) * share(rect.grown(REACH / 2), area).max(0.3) * openness(tree, node, name)
+        }
+    }
+}
+
+/// How far the other checks leave the property open. What has words or boxes in it has had its layout tried.
+fn openness(tree: &Tree, node: NodeId, property: &str) -> f32 {
+    let is_bare = !tree.has_words(node) && tree.children(node).next().is_none();
+    let is_picture = tree.snapshot.node(node).content == Content::Picture;
+    match kind_of(property) {
+        _ if matches!(property, "background-color" | "opacity" | "visibility" | "vertical-align") => 1.0,
+        FindingKind::Color | FindingKind::Typography if is_picture => 0.2,
+        FindingKind::Color | FindingKind::Typography => {
+            if is_bare || tree.has_words(node) {
+                1.0
+            } else {
+                0.35
+            }
+        }
+        _ => {
+            if is_bare && !is_picture {
+                1.0
+            } else {
+                0.35
+            }
+        }
     }
 }

@@ -24,6 +24,8 @@ const MOST_INSPECTED: usize = 8;
 const MOST_REORDERED: usize = 3;
 /// An element's own declaration of a property that would differ just there reaches this.
 const TELLING: f32 = 0.38;
+/// In pixels: less than a small icon.
+const SPECK: i64 = 200;
 
 const PAINT: &str = "color background-color opacity box-shadow text-decoration-line visibility z-index";
 const CORNERS: [&str; 4] = ["top-left", "top-right", "bottom-right", "bottom-left"];
@@ -89,8 +91,11 @@ impl Guesser<'_> {
         for cause in causes.iter_mut().filter(is_open).take(MOST_REORDERED) {
             let guesses = self.reversals(host, cause).await?;
             let Some(guess) = guesses.first().filter(|guess| guess.likelihood >= TELLING) else { continue };
-            // What is missing or extra names a neighbour for a reason of its own.
-            let is_vague = cause.pushed == 0 && cause.kind != FindingKind::Extra;
+            // What is extra, or missing and more than a speck, names its neighbour for a reason of its own.
+            let is_speck = cause.areas[0].area() <= SPECK;
+            let is_vague = cause.pushed == 0
+                && cause.kind != FindingKind::Extra
+                && (cause.kind != FindingKind::Missing || is_speck);
             cause.suspects.insert(usize::from(!is_vague), guess.node);
             cause.suspects = distinct(cause.suspects.clone());
         }

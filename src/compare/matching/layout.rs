@@ -3,7 +3,7 @@
 use crate::protocol::{CssRect, NodeId, Reflow, Snapshot};
 use crate::raster::PixelRect;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Layout {
     pub nodes: Vec<CssRect>,
     pub words: Vec<CssRect>,

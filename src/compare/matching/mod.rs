@@ -7,6 +7,7 @@ pub mod layout;
 pub mod piece;
 pub mod plane;
 pub mod pose;
+pub mod strokes;
 pub mod template;
 
 use super::painters::Painters;

@@ -5,7 +5,7 @@ use super::layout::Layout;
 use super::piece::{Piece, Shape, inked, mark_area};
 use super::plane::Plane;
 use super::template::Template;
-use crate::protocol::{Content, CssRect, Sprite};
+use crate::protocol::{Content, CssRect, NodeId, Sprite};
 use crate::raster::{Filter, Offset, Picture, PixelRect, resize};
 use std::collections::HashMap;
 
@@ -93,8 +93,20 @@ impl Matcher<'_> {
             Shape::Mark { .. } if self.tree.snapshot.node(piece.node).content == Content::Picture => {
                 Pose::Reshaped
             }
-            Shape::Mark { template } => glyph(template, across, to.centre().y - from.centre().y),
+            Shape::Mark { template } if self.centres_its_mark(piece.node) => {
+                glyph(template, across, to.centre().y - from.centre().y)
+            }
+            Shape::Mark { template } => glyph(template, across, to.top - from.top),
         }
+    }
+
+    /// An icon font's glyph stays on its box's first line instead.
+    fn centres_its_mark(&self, node: NodeId) -> bool {
+        let display = &self.tree.snapshot.style(node).display;
+        self.tree.snapshot.node(node).content == Content::Control
+            || self.tree.is_textured(node)
+            || display.contains("flex")
+            || display.contains("grid")
     }
 
     /// New looks for the words that the browser redrew, and for the pictures that `layout` resizes.

@@ -153,14 +153,15 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
         Some(Blemish { node, property: format!("border-{}-{aspect}", side.name()), reading })
     };
     let mut all: Vec<Blemish> = matcher.pieces.iter().zip(&placement.spots).filter_map(blemish).collect();
-    // The end of a box that its text sizes is the least certain, so it counts only with another side.
-    let others: HashSet<NodeId> = all
-        .iter()
-        .filter(|blemish| !blemish.property.contains("right"))
-        .map(|blemish| blemish.node)
-        .collect();
+    // The ends of a box that its text sizes are the least certain, so they count only with its top or bottom.
+    let is_end = |blemish: &Blemish| blemish.property.contains("left") || blemish.property.contains("right");
+    let sure: HashSet<NodeId> =
+        all.iter().filter(|blemish| !is_end(blemish)).map(|blemish| blemish.node).collect();
+    let is_in_place = |node: NodeId| matcher.noise.exact && placement.rect(node) == matcher.tree.rect(node);
+    let is_boxed =
+        |node: NodeId| is_inline(matcher, node) && matcher.tree.snapshot.style(node).border_widths[0] > 0.0;
     all.retain(|blemish| {
-        matcher.noise.exact || others.contains(&blemish.node) || !is_inline(matcher, blemish.node)
+        sure.contains(&blemish.node) || is_in_place(blemish.node) || !is_boxed(blemish.node)
     });
     all
 }

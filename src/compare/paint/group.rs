@@ -172,6 +172,15 @@ async fn take_cause(
     cause.affected = members.len() as u32;
     if first.property == PICTURE {
         cause.remark = "has other colours than in the mockup".into();
+    } else if difference.actual == difference.expected {
+        // No colour lies further that way: white text with more ink is bolder.
+        cause.remark = if inherits {
+            "is drawn in another weight than in the mockup"
+        } else {
+            "looks different from the mockup"
+        }
+        .into();
+        cause.kind = if inherits { FindingKind::Typography } else { FindingKind::Appearance };
     } else {
         let property = if properties.len() == 4 { family(&first.property) } else { first.property };
         cause.difference = Some(Difference { property, ..difference });

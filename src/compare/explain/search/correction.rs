@@ -84,6 +84,13 @@ impl Search<'_> {
                 }
             }
         }
+        // Of the values that give one picture, the roundest is the one that somebody wrote.
+        let reach = if best.hypothesis.property() == "line-height" { 2.0 } else { 0.6 };
+        let measured = best.hypothesis.measured.as_ref().filter(|_| !steps.is_empty());
+        if let Some(rounder) = measured.and_then(|measured| best.hypothesis.corrected(measured.to, reach)) {
+            let trial = self.attempt(host, rounder, tried).await?;
+            best = trial.filter(|trial| trial.standing.cost <= best.standing.cost + 0.005).unwrap_or(best);
+        }
         Ok(best)
     }
 }

@@ -5,6 +5,7 @@ use crate::Result;
 use crate::compare::explain::clues::Clue;
 use crate::compare::explain::hypothesis::Hypothesis;
 use crate::compare::explain::{agenda, reversals};
+use crate::compare::stylebook::Reach;
 use crate::host::Host;
 use crate::protocol::{NodeId, Patch};
 use std::collections::HashSet;
@@ -25,6 +26,8 @@ struct Round {
     best: Option<Trial>,
     /// Whether the best trial leaves nothing wrong around its clue.
     complete: bool,
+    /// What is added to the next hypothesis's prior, in asking whether it is worth a trial.
+    benefit_of_doubt: f32,
 }
 
 impl Search<'_> {
@@ -38,12 +41,17 @@ impl Search<'_> {
         let mut round = Round::default();
         let mut settled = self.pursue(host, clues, &mut round, &mut agenda, FIRST_TRIALS).await?;
         let fitting = round.best.as_ref().filter(|_| settled).map(|best| &best.hypothesis);
-        if !clues.is_empty() && self.matcher.jitter == 0 && fitting.is_none_or(|best| best.prior < CONFIRMED)
-        {
+        let is_perfect = round.best.as_ref().is_some_and(|best| self.is_perfect(&best.standing));
+        let is_sure =
+            is_perfect && fitting.is_some_and(|best| best.prior >= CONFIRMED && best.reach == Reach::Element);
+        if !clues.is_empty() && self.matcher.jitter == 0 && !is_sure {
             let chosen =
                 fitting.map_or_else(|| agenda::foremost(self.matcher, clues), |best| vec![best.clue]);
             let mut reversals = reversals::near(host, self.matcher, clues, &chosen).await?;
+            // One declaration less is a smaller change than any, so each is heard unless it is far less likely.
+            round.benefit_of_doubt = 1.0 - CONFIRMED + if is_perfect { 0.0 } else { 0.2 };
             self.pursue(host, clues, &mut round, &mut reversals, REVERSAL_TRIALS).await?;
+            round.benefit_of_doubt = 0.0;
             settled |= self.is_settled_by(&round, agenda.last());
         }
         if !settled {
@@ -116,7 +124,7 @@ impl Search<'_> {
         round.best.as_ref().is_some_and(|best| {
             round.complete
                 && self.is_precise(best)
-                && next.is_none_or(|next| next.prior <= best.hypothesis.prior)
+                && next.is_none_or(|next| next.prior + round.benefit_of_doubt <= best.hypothesis.prior)
         })
     }
 }

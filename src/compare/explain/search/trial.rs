@@ -89,10 +89,15 @@ impl Search<'_> {
         redraw: Vec<u32>,
     ) -> Result<(Standing, Reflow)> {
         let adopted = || self.explanations.iter().map(|explanation| &explanation.trial);
+        let is_trial = !patches.is_empty();
         let patches =
             adopted().flat_map(|trial| &trial.change.remedy.patches).chain(patches).cloned().collect();
         let reflow: Reflow = host.ask(ProbeRequest::Measure { patches, redraw }).await?;
         let layout = Layout::after(self.matcher.tree.snapshot, &reflow);
+        // Placing the pieces anew could find a few otherwise, and pass for an effect of the patches.
+        if layout == self.standing.layout && reflow.sprites.is_empty() && is_trial {
+            return Ok((self.standing.clone(), reflow));
+        }
         let redrawings = self.matcher.redraw(
             &layout,
             self.clean_sprites
