@@ -1,11 +1,12 @@
 //! Every file here is made by the test, from one small design.
 
 use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageFormat, RgbaImage};
 use moxcms::ColorProfile;
 use pixelblame::protocol::{ErrorCode, Rgba};
 use pixelblame::raster::{Picture, PixelRect, decode, encode_png};
-use png::{BitDepth, ColorType, Info};
+use png::{BitDepth, ColorType, Filter, Info, ScaledFloat, SourceChromaticities};
 use proptest::prelude::*;
 use std::io::Cursor;
 
@@ -49,6 +50,10 @@ fn png_row(
     writer.write_image_data(data).unwrap();
     writer.finish().unwrap();
     file
+}
+
+fn exif(orientation: u8) -> Vec<u8> {
+    [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0".as_slice(), &[orientation], &[0; 6]].concat()
 }
 
 #[track_caller]
@@ -125,17 +130,60 @@ fn an_srgb_or_broken_profile_changes_nothing() {
     }
 }
 
+/// The expected colours are what Chromium 156 draws.
+#[test]
+fn gamma_and_chromaticities_are_applied() {
+    let shown = |gamma: Option<u32>, primaries: Option<[(f32, f32); 3]>| {
+        let file = png_row(2, ColorType::Rgb, BitDepth::Eight, &[26, 26, 26, 200, 60, 40], |info| {
+            info.source_gamma = gamma.map(ScaledFloat::from_scaled);
+            info.source_chromaticities = primaries
+                .map(|[red, green, blue]| SourceChromaticities::new((0.3127, 0.329), red, green, blue));
+        });
+        decode(&file).unwrap().pixels().to_vec()
+    };
+    let (p3, srgb) = ([(0.68, 0.32), (0.265, 0.69), (0.15, 0.06)], [(0.64, 0.33), (0.3, 0.6), (0.15, 0.06)]);
+    assert_near(shown(Some(100_000), None)[0], [90, 90, 90, 255], 1);
+    assert_near(shown(Some(55_556), None)[1], [210, 77, 53, 255], 1);
+    assert_near(shown(Some(45_455), Some(p3))[1], [219, 37, 13, 255], 1);
+    for (gamma, primaries) in
+        [(Some(45_000), None), (Some(0), None), (None, Some(p3)), (Some(45_455), Some(srgb))]
+    {
+        assert_eq!(shown(gamma, primaries), [[26, 26, 26, 255], [200, 60, 40, 255]]);
+    }
+}
+
+#[test]
+fn a_changed_byte_of_image_data_is_noticed() {
+    let mut file = saved_as(ImageFormat::Png);
+    let data = file.windows(4).position(|name| name == b"IDAT").unwrap();
+    file[data + 30] ^= 1;
+    assert!(decode(&file).unwrap_err().message.contains("damaged"));
+}
+
 #[test]
 fn a_jpeg_is_turned_upright() {
-    let turn_clockwise = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     let rgb: Vec<u8> = design().pixels().iter().flat_map(|pixel| &pixel[..3]).copied().collect();
     let mut file = Vec::new();
     let mut encoder = JpegEncoder::new_with_quality(&mut file, 95);
-    encoder.set_exif_metadata(turn_clockwise.to_vec()).unwrap();
+    encoder.set_exif_metadata(exif(6)).unwrap();
     encoder.write_image(&rgb, 48, 32, ExtendedColorType::Rgb8).unwrap();
     let picture = decode(&file).unwrap();
     assert_eq!(picture.bounds(), PixelRect::new(0, 0, 32, 48));
     assert_near(picture.row(8)[24], BLUE, 4);
+}
+
+#[test]
+fn a_png_is_turned_by_every_exif_orientation() {
+    // Where the stored top left pixel is shown, by the EXIF standard.
+    let corners = [(0, 0), (47, 0), (47, 31), (0, 31), (0, 0), (31, 0), (31, 47), (0, 47)];
+    for (orientation, (x, y)) in (1..).zip(corners) {
+        let mut file = Vec::new();
+        let mut encoder = PngEncoder::new(&mut file);
+        encoder.set_exif_metadata(exif(orientation)).unwrap();
+        encoder.write_image(design().bytes(), 48, 32, ExtendedColorType::Rgba8).unwrap();
+        let picture = decode(&file).unwrap();
+        assert_eq!((picture.width(), picture.get(x, y)), (if orientation < 5 { 48 } else { 32 }, Some(BLUE)));
+    }
 }
 
 #[test]
@@ -190,12 +238,25 @@ fn size_is_judged_from_the_header() {
 proptest! {
     #![proptest_config(crate::seeded())]
 
+    /// Boxes give flat runs, edges and long back-references; the larger sizes pass the decoder's window.
     #[test]
-    fn rgb_rows_of_any_length_are_widened(rgb in prop::collection::vec(any::<[u8; 3]>(), 1..70)) {
-        let file = png_row(rgb.len() as u32, ColorType::Rgb, BitDepth::Eight, rgb.as_flattened(), |_| ());
-        let expected: Vec<Rgba> = rgb.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
-        let picture = decode(&file).unwrap();
-        prop_assert_eq!(picture.pixels(), expected);
+    fn every_row_filter_is_undone(
+        (width, height) in prop_oneof![9 => (1..40, 1..20), 1 => (300..400, 200..300), 1 => (60_000..60_004, 1..4)],
+        boxes in prop::collection::vec(((0..40, 0..20, 1..300, 1..200), any::<Rgba>()), 0..30),
+        filter in prop::sample::select(&[Filter::NoFilter, Filter::Sub, Filter::Up, Filter::Avg, Filter::Paeth, Filter::Adaptive]),
+        has_alpha: bool,
+    ) {
+        let opaque = |[red, green, blue, alpha]: Rgba| [red, green, blue, if has_alpha { alpha } else { 255 }];
+        let placed = boxes.iter().map(|&((x, y, width, height), color)| (PixelRect::new(x, y, width, height), opaque(color)));
+        let picture = crate::drawing(width, height, &placed.collect::<Vec<_>>());
+        let color = if has_alpha { ColorType::Rgba } else { ColorType::Rgb };
+        let data: Vec<u8> = picture.pixels().iter().flat_map(|pixel| &pixel[..color.samples()]).copied().collect();
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
+        encoder.set_color(color);
+        encoder.set_filter(filter);
+        encoder.write_header().unwrap().write_image_data(&data).unwrap();
+        prop_assert!(decode(&file).unwrap() == picture);
     }
 
     #[test]

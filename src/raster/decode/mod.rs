@@ -6,7 +6,8 @@ mod profile;
 use super::Picture;
 use crate::Result;
 use crate::protocol::{ErrorCode, Failure};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
 use moxcms::ColorProfile;
 use std::fmt::Display;
 use std::io::Cursor;
@@ -46,14 +47,27 @@ fn decode_with_image(bytes: &[u8], format: ImageFormat, name: &str) -> Result<Pi
     let profile =
         decoder.icc_profile().map_err(failed)?.and_then(|icc| ColorProfile::new_from_slice(&icc).ok());
     let orientation = decoder.orientation().map_err(failed)?;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?;
-    image.apply_orientation(orientation);
-    let (width, height) = (image.width(), image.height());
-    let mut rgba = image.into_rgba8().into_raw();
+    let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?.into_rgba8();
     if let Some(profile) = profile {
-        profile::convert(&profile, &mut rgba);
+        profile::convert(&profile, &mut image);
     }
-    Picture::from_rgba(width, height, rgba).ok_or_else(|| damaged(name, "pixels are missing"))
+    Ok(upright(image, orientation))
+}
+
+/// `DynamicImage` can do this, but would bring the code for all ten of its pixel types.
+fn upright(mut image: RgbaImage, orientation: Orientation) -> Picture {
+    use Orientation::*;
+    match orientation {
+        Rotate90 | Rotate90FlipH => image = imageops::rotate90(&image),
+        Rotate270 | Rotate270FlipH => image = imageops::rotate270(&image),
+        Rotate180 | FlipVertical => imageops::rotate180_in_place(&mut image),
+        NoTransforms | FlipHorizontal => {}
+    }
+    if matches!(orientation, FlipHorizontal | FlipVertical | Rotate90FlipH | Rotate270FlipH) {
+        imageops::flip_horizontal_in_place(&mut image);
+    }
+    Picture::from_rgba(image.width(), image.height(), image.into_raw())
+        .expect("it has four bytes for each pixel")
 }
 
 /// The JPEG decoder paints what is missing grey, which would be reported as a fault of the page.

@@ -1,12 +1,17 @@
 //! PNG has a path of its own: every capture is one, and `image` neither reads cICP nor decodes in place.
 
-use super::{MAX_FILE_BYTES, check_size, damaged, profile};
+mod color_space;
+mod screenshot;
+mod unfilter;
+
+use super::{MAX_FILE_BYTES, check_size, damaged, profile, upright};
 use crate::Result;
 use crate::raster::Picture;
-use moxcms::{CicpProfile, ColorProfile, MatrixCoefficients};
-use png::{BitDepth, Decoder, DecodingError, Info, Limits, Transformations};
+use image::RgbaImage;
+use image::metadata::Orientation;
+use moxcms::ColorProfile;
+use png::{BitDepth, Decoder, DecodingError, Limits, Transformations};
 use std::io::Cursor;
-use wide::u8x16;
 
 pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let failed = |error: DecodingError| damaged("PNG", error);
@@ -16,7 +21,7 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let (width, height) = decoder.read_header_info().map_err(failed)?.size();
     check_size(width, height)?;
     let mut reader = decoder.read_info().map_err(failed)?;
-    let profile = declared_profile(reader.info());
+    let profile = color_space::declared(reader.info());
     let (color, depth) = reader.output_color_type();
     let (pixels, channels) = (width as usize * height as usize, color.samples());
 
@@ -25,28 +30,24 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
         reader.next_frame(&mut samples).map_err(failed)?;
         narrow(&samples, channels, profile.as_ref())
     } else {
-        let mut rgba = vec![0; pixels * 4];
-        reader.next_frame(&mut rgba[pixels * (4 - channels)..]).map_err(failed)?;
-        spread_in_place(&mut rgba, channels);
+        let mut rgba = match screenshot::decode(bytes, reader.info()) {
+            Some(rgba) => rgba,
+            None => {
+                let mut rgba = vec![0; pixels * 4];
+                reader.next_frame(&mut rgba[pixels * (4 - channels)..]).map_err(failed)?;
+                spread_in_place(&mut rgba, channels);
+                rgba
+            }
+        };
         if let Some(profile) = profile {
             profile::convert(&profile, &mut rgba);
         }
         rgba
     };
-    Picture::from_rgba(width, height, rgba).ok_or_else(|| damaged("PNG", "pixels are missing"))
-}
-
-/// cICP takes precedence over iCCP (PNG, third edition).
-fn declared_profile(info: &Info) -> Option<ColorProfile> {
-    let coded = info.coding_independent_code_points.and_then(|points| {
-        Some(ColorProfile::new_from_cicp(CicpProfile {
-            color_primaries: points.color_primaries.try_into().ok()?,
-            transfer_characteristics: points.transfer_function.try_into().ok()?,
-            matrix_coefficients: MatrixCoefficients::Identity,
-            full_range: points.is_video_full_range_image,
-        }))
-    });
-    coded.or_else(|| ColorProfile::new_from_slice(info.icc_profile.as_ref()?).ok())
+    let orientation = reader.info().exif_metadata.as_deref().and_then(Orientation::from_exif_chunk);
+    let image =
+        RgbaImage::from_raw(width, height, rgba).ok_or_else(|| damaged("PNG", "pixels are missing"))?;
+    Ok(upright(image, orientation.unwrap_or(Orientation::NoTransforms)))
 }
 
 fn to_rgba<Sample: Copy>(samples: &[Sample], opaque: Sample) -> [Sample; 4] {
@@ -65,15 +66,6 @@ fn spread_in_place(buffer: &mut [u8], channels: usize) {
         return;
     }
     let (mut from, mut to) = (buffer.len() / 4 * (4 - channels), 0);
-    if channels == 3 {
-        let order = u8x16::from_array([0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0]);
-        let alpha = u8x16::from_array([0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255]);
-        while let Some(&packed) = buffer[from..].first_chunk() {
-            let spread = u8x16::from_array(packed).shuffle(order) | alpha;
-            buffer[to..to + 16].copy_from_slice(&spread.to_array());
-            (from, to) = (from + 12, to + 16);
-        }
-    }
     while to < buffer.len() {
         let pixel = to_rgba(&buffer[from..from + channels], 255);
         buffer[to..to + 4].copy_from_slice(&pixel);

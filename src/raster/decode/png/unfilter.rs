@@ -1,0 +1,117 @@
+//! Undoes PNG's row filters four pixels at a time, and widens RGB to RGBA on the way.
+
+use bytemuck::{cast, cast_slice};
+use wide::u8x16;
+
+/// Four RGBA pixels.
+type Group = u8x16;
+pub const GROUP_BYTES: usize = size_of::<Group>();
+
+pub struct Rows<const CHANNELS: usize> {
+    /// The latest row, which the next one replaces in place.
+    groups: Vec<Group>,
+}
+
+impl<const CHANNELS: usize> Rows<CHANNELS> {
+    /// What lies outside the picture. For RGB it is opaque, and so every filter predicts an opaque pixel.
+    const OUTSIDE: Group = {
+        let alpha = if CHANNELS == 3 { 255 } else { 0 };
+        Group::from_array([0, 0, 0, alpha, 0, 0, 0, alpha, 0, 0, 0, alpha, 0, 0, 0, alpha])
+    };
+
+    pub fn new(width: usize) -> Self {
+        Self { groups: vec![Self::OUTSIDE; width.div_ceil(4)] }
+    }
+
+    /// The next row as RGBA, with spare pixels at its end; `None` if there is no such filter.
+    /// `bytes` must go on for `GROUP_BYTES` past the row.
+    pub fn next(&mut self, filter: u8, bytes: &[u8]) -> Option<&[u8]> {
+        match filter {
+            0 => self.each(bytes, |residual, _, _, _| residual + Self::OUTSIDE),
+            1 => self.each(bytes, |residual, left, _, _| settle(residual, left, |left| left)),
+            2 => self.each(bytes, |residual, _, above, _| residual + above),
+            3 => {
+                self.each(bytes, |residual, left, above, _| settle(residual, left, |left| mean(left, above)))
+            }
+            4 => self.each(bytes, undo_paeth),
+            _ => return None,
+        }
+        Some(cast_slice(&self.groups))
+    }
+
+    /// `undo` takes a group's residual, and the groups to its left, above it and above that left one.
+    #[inline(always)]
+    fn each(&mut self, bytes: &[u8], undo: impl Fn(Group, Group, Group, Group) -> Group) {
+        let (mut left, mut corner) = (Self::OUTSIDE, Self::OUTSIDE);
+        for (group, &packed) in self.groups.iter_mut().zip(bytes.array_windows().step_by(4 * CHANNELS)) {
+            let residual =
+                if CHANNELS == 3 { widened(Group::from_array(packed)) } else { Group::from_array(packed) };
+            left = undo(residual, left, *group, corner);
+            corner = std::mem::replace(group, left);
+        }
+    }
+}
+
+/// Four RGB pixels as RGBA, with an alpha of zero.
+#[inline(always)]
+fn widened(packed: Group) -> Group {
+    let order = Group::from_array([0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0]);
+    packed.shuffle(order) & cast::<_, Group>([[255u8, 255, 255, 0]; 4])
+}
+
+/// The pixel to the left of each one in `group`.
+#[inline(always)]
+fn lefts(before: Group, group: Group) -> Group {
+    let ([.., last], [first, second, third, _]) = (cast::<_, [u32; 4]>(before), cast::<_, [u32; 4]>(group));
+    cast([last, first, second, third])
+}
+
+/// Each pixel is predicted from the one to its left, so each round gets one more of the four right.
+#[inline(always)]
+fn settle(residual: Group, before: Group, predict: impl Fn(Group) -> Group) -> Group {
+    (0..4).fold(before, |group, _| residual + predict(lefts(before, group)))
+}
+
+#[inline(always)]
+fn mean(a: Group, b: Group) -> Group {
+    (a & b) + ((a ^ b) >> 1)
+}
+
+#[inline(always)]
+fn undo_paeth(residual: Group, before: Group, above: Group, above_before: Group) -> Group {
+    let corners = lefts(above_before, above);
+    // Where the left pixel equals the corner, Paeth predicts the one above. Most of a page is like that.
+    let guess = residual + above;
+    if lefts(before, guess) == corners {
+        return guess;
+    }
+    settle(residual, before, |left| paeth(left, above, corners))
+}
+
+/// Whichever of the three is nearest to `left + above - corner`, worked out without leaving eight bits.
+#[inline(always)]
+fn paeth(left: Group, above: Group, corner: Group) -> Group {
+    let (low, high) = (left.min(above), left.max(above));
+    let (rise, fall) = (high.saturating_sub(corner), corner.saturating_sub(low));
+    let at_most_half = |part: Group, whole: Group| part.min(whole.saturating_sub(part)).simd_eq(part);
+    at_most_half(rise, fall).select(low, at_most_half(fall, rise).select(high, corner))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paeth_is_the_standards_for_every_input() {
+        for (left, above) in (0..=255u8).flat_map(|left| (0..=255u8).map(move |above| (left, above))) {
+            for corners in std::array::from_fn::<u8, 256, _>(|level| level as u8).as_chunks::<16>().0 {
+                let nearest = |corner: u8| {
+                    let estimate = i32::from(left) + i32::from(above) - i32::from(corner);
+                    [left, above, corner].into_iter().min_by_key(|&level| estimate.abs_diff(level.into()))
+                };
+                let ours = paeth(Group::splat(left), Group::splat(above), Group::from_array(*corners));
+                assert_eq!(ours.to_array().map(Some), corners.map(nearest));
+            }
+        }
+    }
+}
