@@ -1,35 +1,32 @@
-// Bundles the command line: dist/cli.js, a chunk for each command, and the part that runs in the page.
+// Builds the npm package: the command line, the API and the matchers with their types, and the part that runs in a page.
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { dependencies } from '../package.json';
-import { DIST, ROOT } from './shell.ts';
+import { dependencies, peerDependencies } from '../package.json';
+import { DIST, npx, ROOT } from './shell.ts';
 
 export async function buildCli(): Promise<void> {
-  const { metafile } = await build({
-    absWorkingDir: ROOT,
-    entryPoints: ['js/node/cli.ts'],
-    outdir: DIST,
-    chunkNames: 'cli-[name]-[hash]',
-    bundle: true,
+  // Chunks are named by their content, so earlier builds' would pile up and be packed.
+  for (const name of readdirSync(DIST)) {
+    if (name.endsWith('.js') || name === 'types') rmSync(join(DIST, name), { recursive: true });
+  }
+  const shared = { absWorkingDir: ROOT, outdir: DIST, bundle: true };
+  await build({
+    ...shared,
+    entryPoints: { cli: 'js/node/cli.ts', index: 'js/api/index.ts', playwright: 'js/api/playwright/index.ts' },
     splitting: true,
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    external: Object.keys(dependencies),
-    metafile: true,
+    external: Object.keys({ ...dependencies, ...peerDependencies }),
   });
-  for (const name of readdirSync(DIST)) {
-    if (/^cli-.+-\w{8}\.js$/.test(name) && !metafile.outputs[`dist/${name}`]) rmSync(join(DIST, name));
-  }
   await build({
-    absWorkingDir: ROOT,
-    entryPoints: { agent: 'js/node/in-page/agent.ts' },
-    outdir: DIST,
-    bundle: true,
+    ...shared,
+    entryPoints: { agent: 'js/agent/main.ts' },
     minify: true,
     format: 'iife',
     globalName: 'pixelblame',
     loader: { '.wasm': 'binary' },
   });
+  npx('tsc', '--project', 'js/api');
 }

@@ -6,7 +6,8 @@ const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore'
 
 const installed = 'node_modules/.package-lock.json';
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lock.json').mtimeMs) {
-  run('npm', 'install', '--ignore-scripts', '--include=dev');
+  // The last two undo settings that an outer npm may have passed down.
+  run('npm', 'install', '--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false');
 }
 
 try {

@@ -13,3 +13,5 @@ export function run(command: string, args: string[], env: Record<string, string>
   const result = spawnSync(command, args, { cwd: ROOT, stdio: 'inherit', env: { ...process.env, ...env } });
   if (result.status !== 0) throw new Error(`${command} ${args.join(' ')} failed`, { cause: result.error });
 }
+
+export const npx = (tool: string, ...args: string[]): void => run(join(ROOT, 'node_modules/.bin', tool), args);

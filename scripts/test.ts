@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureBrowser } from './browser.ts';
-import { CACHE, ROOT, run } from './shell.ts';
+import { CACHE, npx, ROOT, run } from './shell.ts';
 import { lintWithBuild } from './wasm.ts';
 
 const NATIVE = { CARGO_TARGET_DIR: join(CACHE, 'target-native') };
@@ -10,8 +10,6 @@ const NATIVE = { CARGO_TARGET_DIR: join(CACHE, 'target-native') };
 const FOR_HOST = ['--workspace', '--exclude', 'pixelblame-inference'];
 const GENERATED = join(ROOT, 'js/runtime/generated/protocol.ts');
 const PYTHON_TOOLS = ['mypy==2.5.0', 'ruff==0.17.8'];
-
-const npx = (tool: string, ...args: string[]): void => run(join(ROOT, 'node_modules/.bin', tool), args);
 
 function checkRust(): void {
   run('rustup', ['component', 'add', 'rustfmt', 'clippy']);

@@ -1,14 +1,9 @@
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { download } from '../../js/ui/download.ts';
 import { Icon, IconButton } from '../../js/ui/icon.tsx';
+import { useObjectUrl } from '../../js/ui/object-url.ts';
 import type { CheckedFrame } from './results.ts';
-
-function useObjectUrl(blob: Blob): string {
-  const url = useMemo(() => URL.createObjectURL(blob), [blob]);
-  useEffect(() => () => URL.revokeObjectURL(url), [url]);
-  return url;
-}
 
 export function FrameCard({ name, picture, heatMap, verdict, notes }: CheckedFrame): JSX.Element {
   const { glitch, score, kind, diagnosis } = verdict;

@@ -16,7 +16,7 @@ interface Running {
 let running: Running | undefined;
 
 function start(model: CustomModel | undefined): Running {
-  const worker = new Worker('/game-worker.js', { type: 'module' });
+  const worker = new Worker('game-worker.js', { type: 'module' });
   const { remote, close } = overMessages<GameWorkerFunctions>(worker, {});
   const stop = (reason = new Error('The model was replaced during the check. Check again.')): void => {
     if (running === started) running = undefined;

@@ -16,9 +16,9 @@ const functions = {
   /** Without a model, loads the shipped one. */
   async load(model: Blob | undefined): Promise<void> {
     const [onnx] = await Promise.all([
-      model?.bytes() ?? fetch('/glitch.onnx').then((response) => response.bytes()),
-      initEngine({ module_or_path: '/engine_bg.wasm' }),
-      initInference({ module_or_path: '/inference_bg.wasm' }),
+      model?.bytes() ?? fetch('glitch.onnx').then((response) => response.bytes()),
+      initEngine({ module_or_path: 'engine_bg.wasm' }),
+      initInference({ module_or_path: 'inference_bg.wasm' }),
     ]);
     detector = new Detector(onnx);
     detector.warmUp();

@@ -1,6 +1,7 @@
 // pixelblame compare
 import { type CompareUrlOptions, compare as comparePage } from '../api/compare.ts';
-import type { Perception, Stage } from '../runtime/generated/protocol.ts';
+import type { Perception } from '../runtime/generated/protocol.ts';
+import { STAGES } from '../ui/wording.ts';
 import { describeReport } from './describe-report.ts';
 import { checkOutput } from './files.ts';
 import { readRegions } from './regions-file.ts';
@@ -12,14 +13,6 @@ interface CompareFlags extends Omit<CompareUrlOptions, 'regions'>, Partial<Perce
   json?: boolean;
 }
 
-const STAGES: Record<Stage, string> = {
-  preparing: 'Loading the page…',
-  capturing: 'Capturing…',
-  comparing: 'Comparing…',
-  explaining: 'Finding the causes…',
-  verifying: 'Trying fixes…',
-};
-
 export async function compare(page: string, mockup: string, flags: CompareFlags): Promise<number> {
   const { regions, thresholdPixels, fieldOfView, luminance, colorFactor } = flags;
   for (const output of [flags.picture, flags.report]) if (output && regions) await checkOutput(output, [regions]);
@@ -28,7 +21,7 @@ export async function compare(page: string, mockup: string, flags: CompareFlags)
     regions: regions === undefined ? undefined : await readRegions(regions),
     perception: { thresholdPixels, fieldOfView, luminance, colorFactor },
     timeoutSeconds: flags.timeout,
-    onProgress: (stage) => showProgress(STAGES[stage]),
+    onProgress: (stage) => showProgress(`${STAGES[stage]}…`),
   });
   if (flags.json) printJson(report);
   else printLines(describeReport(report));

@@ -1,26 +1,10 @@
 // pixelblame diff
-import type { Bitmap } from '../../dist/wasm/engine.js';
+import { type DiffOptions, diff as diffPictures } from '../api/diff.ts';
 import type { PictureDiff } from '../runtime/generated/protocol.ts';
 import { counted } from '../ui/wording.ts';
-import { type Engine, loadEngine } from './engine.ts';
-import { checkOutput, namingPicture, readInput, writeOutput } from './files.ts';
 import { exitStatus, printJson, printLines, style } from './terminal.ts';
 
-interface DiffFlags {
-  threshold?: number;
-  picture?: string;
-  json?: boolean;
-}
-
 const REGIONS_SHOWN = 10;
-
-function decode(engine: Engine, path: string, bytes: Uint8Array): Bitmap {
-  try {
-    return new engine.Bitmap(bytes);
-  } catch (thrown) {
-    throw namingPicture(path, thrown);
-  }
-}
 
 function describe({ verdict, pixels, regions, sizes }: PictureDiff): string[] {
   const [first, second] = sizes.map(({ width, height }) => `${width}×${height}`);
@@ -37,18 +21,8 @@ function describe({ verdict, pixels, regions, sizes }: PictureDiff): string[] {
   ];
 }
 
-export async function diff(firstPath: string, secondPath: string, flags: DiffFlags): Promise<number> {
-  if (flags.picture) await checkOutput(flags.picture, [firstPath, secondPath]);
-  const [firstFile, secondFile, engine] = await Promise.all([
-    readInput(firstPath),
-    readInput(secondPath),
-    loadEngine(),
-  ]);
-  const first = decode(engine, firstPath, firstFile);
-  const changes = first.changesFrom(decode(engine, secondPath, secondFile), flags.threshold);
-  if (flags.picture) await writeOutput(flags.picture, changes.paintOver(first));
-
-  const result = changes.summary();
+export async function diff(first: string, second: string, flags: DiffOptions & { json?: boolean }): Promise<number> {
+  const result = await diffPictures(first, second, flags);
   if (flags.json) printJson(result);
   else printLines(describe(result));
   return exitStatus(result.verdict);

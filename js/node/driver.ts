@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
+import type { AgentLine } from '../agent/line.ts';
 import type { CssRect } from '../runtime/generated/protocol.ts';
-import type { AgentLine } from './inject.ts';
 
 /** What differs between a tab that is opened for a comparison and a page that a test lends to it. */
 export interface Driver {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as engine from '../../dist/wasm/engine.js';
 
-export type Engine = typeof engine;
+type Engine = typeof engine;
 
 let loaded: Promise<Engine> | undefined;
 

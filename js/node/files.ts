@@ -48,15 +48,17 @@ export async function readJson(path: string, advice: string): Promise<unknown> {
   }
 }
 
-/** Fails before any work is done if `path` cannot be written, or is one of the `inputs`. */
-export async function checkOutput(path: string, inputs: string[]): Promise<void> {
+/** Fails before any work is done if `path` cannot be written, or is one of the `inputs` that are paths. */
+export async function checkOutput(path: string, inputs: unknown[]): Promise<void> {
   await access(dirname(resolve(path)), constants.W_OK).catch(refuse('write', path));
   const identify = (file: string) =>
     stat(file, { bigint: true }).then(
       ({ dev, ino }) => `${dev}:${ino}`,
       () => undefined,
     );
-  const [existing, ...others] = await Promise.all([path, ...inputs].map(identify));
+  const [existing, ...others] = await Promise.all(
+    [path, ...inputs].filter((file) => typeof file === 'string').map(identify),
+  );
   if (existing && others.includes(existing)) {
     throw new PixelblameError(
       'bad-options',

@@ -1,11 +1,8 @@
 // Puts our agent into a page. It belongs to the current document: calls fail once the page has navigated.
 import { readFile } from 'node:fs/promises';
 import type { CDPSession, Page } from 'playwright-core';
+import type { AgentLine } from '../agent/line.ts';
 import { PixelblameError } from '../runtime/failure.ts';
-import type { Agent } from './in-page/agent.ts';
-
-/** Calls one of the agent's methods. Arguments and answer are JSON, which is far cheaper to carry than a large object. */
-export type AgentLine = (method: keyof Agent, args: string) => Promise<string | undefined>;
 
 interface Thrown {
   text: string;

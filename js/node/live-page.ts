@@ -1,10 +1,9 @@
 // One page in a Playwright browser, as the engine's host needs it.
 import type { Locator } from 'playwright-core';
+import { type AgentLine, RemoteAgent } from '../agent/line.ts';
 import { PixelblameError } from '../runtime/failure.ts';
 import type { Conditions, CssRect, ProbeRequest, Report, Tile } from '../runtime/generated/protocol.ts';
 import type { Driver } from './driver.ts';
-import type { Agent } from './in-page/agent.ts';
-import type { AgentLine } from './inject.ts';
 import { selectorsOf } from './locators.ts';
 import { withinLimit } from './within-limit.ts';
 
@@ -12,7 +11,11 @@ import { withinLimit } from './within-limit.ts';
 const MAX_TILE_HEIGHT = 16_000;
 
 export class LivePage {
-  #agent?: Promise<AgentLine>;
+  #line?: Promise<AgentLine>;
+  readonly #agent = new RemoteAgent((method, args) => {
+    this.#line ??= this.#driver.inject();
+    return this.#guarded(this.#line.then((line) => line(method, args)));
+  });
   readonly #driver: Driver;
   readonly #timeoutSeconds: number;
   readonly #locators: Map<string, Locator>;
@@ -31,7 +34,7 @@ export class LivePage {
 
   async prepare(width: number | undefined): Promise<Conditions> {
     await this.#driver.show(width);
-    return this.#call('rest');
+    return this.#agent.call('rest');
   }
 
   async capture(area: CssRect): Promise<Tile[]> {
@@ -47,34 +50,22 @@ export class LivePage {
 
   async ask(request: ProbeRequest): Promise<unknown> {
     const locator = typeof request === 'object' && 'select' in request && this.#locators.get(request.select.query);
-    if (locator) {
-      // Resolved only now, because bringing the page to rest may have added elements.
-      const queries = await this.#guarded(selectorsOf(locator));
-      return (await Promise.all(queries.map((query) => this.ask({ select: { query } })))).flat();
-    }
-    const { answer, failure } = await this.#call('ask', request);
-    if (failure) throw new PixelblameError(failure.code, failure.message);
-    return answer;
+    if (!locator) return this.#agent.ask(request);
+    // Resolved only now, because bringing the page to rest may have added elements.
+    const queries = await this.#guarded(selectorsOf(locator));
+    return (await Promise.all(queries.map((query) => this.#agent.ask({ select: { query } })))).flat();
   }
 
   /** The page with the findings outlined and numbered, as a PNG. */
   async picture({ findings, page }: Report): Promise<Uint8Array> {
-    await this.#call('outline', findings);
+    await this.#agent.call('outline', findings);
     return this.#guarded(this.#driver.screenshot({ x: 0, y: 0, ...page }, true));
   }
 
   async close(): Promise<void> {
     // It fails only where the document has gone or hangs, and then there is nothing to put back.
-    if (this.#driver.lent && this.#agent) await this.#call('leave').catch(() => {});
+    if (this.#driver.lent && this.#line) await this.#agent.call('leave').catch(() => {});
     await this.#driver.close();
-  }
-
-  async #call<Method extends keyof Agent>(
-    method: Method,
-    ...args: Parameters<Agent[Method]>
-  ): Promise<Awaited<ReturnType<Agent[Method]>>> {
-    this.#agent ??= this.#driver.inject();
-    return JSON.parse((await this.#guarded(this.#agent.then((call) => call(method, JSON.stringify(args))))) ?? 'null');
   }
 
   /** Limits the time that `work` may take, and names the real cause if the page went away under it. */

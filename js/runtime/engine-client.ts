@@ -3,16 +3,16 @@ import { PixelblameError } from './failure.ts';
 import type { Host } from './host.ts';
 import { overMessages, type Remote } from './rpc.ts';
 
-export interface Engine {
-  remote: Remote<EngineFunctions>;
+export interface Engine<Functions = EngineFunctions> {
+  remote: Remote<Functions>;
   /** Stops it even in mid-computation, frees its memory, and rejects its calls with `reason`. */
   stop(reason?: Error): void;
 }
 
 /** Each comparison gets a fresh worker, so a trap in one leaves nothing broken for the next. */
-export function startEngine(script: string, host?: Host): Engine {
+export function startEngine<Functions = EngineFunctions>(script: string, host?: Host): Engine<Functions> {
   const worker = new Worker(script, { type: 'module' });
-  const link = overMessages<EngineFunctions>(worker, host ?? {});
+  const link = overMessages<Functions>(worker, host ?? {});
   const stop = (reason: Error = new PixelblameError('cancelled', 'The comparison was cancelled.')): void => {
     worker.terminate();
     link.close(reason);

@@ -24,7 +24,7 @@ export function canvasOf({ width, height }: CssSize): OffscreenCanvasRenderingCo
 async function browserFormat(file: Blob): Promise<{ name: string; type: string } | undefined> {
   if (/^ftypavi[fs]/.test(await file.slice(4, 12).text())) return { name: 'AVIF', type: 'image/avif' };
   const header = await file.slice(0, HEADER_BYTES).text();
-  const isSvg = /^\s*</.test(header) && header.includes('<svg') && !header.includes('<html');
+  const isSvg = /^\s*</.test(header) && header.split('<html')[0]?.includes('<svg');
   return isSvg ? { name: 'SVG', type: 'image/svg+xml' } : undefined;
 }
 

@@ -1,5 +1,13 @@
 // How the parts of a report are put into words, for every view and export.
-import type { Finding, FindingKind, Identity, Report, Source, UncheckedReason } from '../runtime/generated/protocol.ts';
+import type {
+  Finding,
+  FindingKind,
+  Identity,
+  Report,
+  Source,
+  Stage,
+  UncheckedReason,
+} from '../runtime/generated/protocol.ts';
 
 export const KINDS: Record<FindingKind, string> = {
   position: 'Position',
@@ -22,6 +30,14 @@ export const REASONS: Record<UncheckedReason, string> = {
   'not-loaded': 'did not load',
   'outside-mockup': 'outside the mockup',
   excluded: 'excluded',
+};
+
+export const STAGES: Record<Stage, string> = {
+  preparing: 'Loading the page',
+  capturing: 'Capturing',
+  comparing: 'Comparing',
+  explaining: 'Finding the causes',
+  verifying: 'Trying fixes',
 };
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

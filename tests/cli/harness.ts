@@ -27,19 +27,22 @@ export function save(name: string, content: string | Uint8Array): string {
   return name;
 }
 
-export async function pixelblame(
-  args: string[],
-  env: Record<string, string> = {},
-  interruption?: AbortSignal,
-): Promise<Run> {
-  const child = spawn(process.execPath, [join(DIST, 'cli.js'), ...args], {
-    cwd: FOLDER,
-    env: { ...process.env, ...env },
-  });
+interface Circumstances {
+  cwd?: string;
+  env?: Record<string, string>;
+  interruption?: AbortSignal;
+}
+
+export async function execute(program: string, args: string[], circumstances: Circumstances = {}): Promise<Run> {
+  const { cwd = FOLDER, env, interruption } = circumstances;
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...env } });
   interruption?.addEventListener('abort', () => child.kill());
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { status, stdout, stderr };
 }
+
+export const pixelblame = (args: string[], env?: Record<string, string>, interruption?: AbortSignal): Promise<Run> =>
+  execute(process.execPath, [join(DIST, 'cli.js'), ...args], { env, interruption });
 
 export async function compare(...args: string[]): Promise<Report> {
   const { status, stdout, stderr } = await pixelblame(['compare', ...args, '--json']);

@@ -41,6 +41,8 @@ function play(gl: WebGL2RenderingContext): void {
     draw(world);
   }
 
+  // For a page that frames the game and wants a picture of it.
+  canvas.addEventListener('redraw', () => draw(world));
   addEventListener('keydown', ({ key }) => {
     world.steering = KEYS[key] ?? world.steering;
   });

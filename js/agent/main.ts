@@ -1,10 +1,10 @@
-// Node's part in the page, bundled as dist/agent.js.
-import { holdAnimations } from '../../page/motion.ts';
-import { bringToRest, type Rest } from '../../page/rest.ts';
-import { toFailure } from '../../runtime/failure.ts';
-import type { Conditions, Failure, Finding, ProbeRequest } from '../../runtime/generated/protocol.ts';
-import { createProbe } from '../../runtime/probe.ts';
-import type { AgentLine } from '../inject.ts';
+// What the command line, the matchers and the site's demo put into a page. It is bundled as dist/agent.js.
+import { holdAnimations } from '../page/motion.ts';
+import { bringToRest, type Rest } from '../page/rest.ts';
+import { toFailure } from '../runtime/failure.ts';
+import type { Conditions, Failure, Finding, ProbeRequest } from '../runtime/generated/protocol.ts';
+import { createProbe } from '../runtime/probe.ts';
+import type { AgentLine } from './line.ts';
 import { outline } from './outline.ts';
 
 export interface Agent {

@@ -1,5 +1,5 @@
 // Draws the findings over the page, for a picture of it.
-import type { Finding } from '../../runtime/generated/protocol.ts';
+import type { Finding } from '../runtime/generated/protocol.ts';
 
 const COLORS = { major: '#e11d48', minor: '#b45309' };
 const BADGE_SIDE = 22;

@@ -1,0 +1,11 @@
+// What `import … from 'pixelblame/playwright'` gives.
+import { type Expect, expect as plainExpect } from '@playwright/test';
+import { toMatchMockup } from './to-match-mockup.ts';
+
+export { test } from '@playwright/test';
+export type { MockupOptions } from './to-match-mockup.ts';
+
+const matchers = { toMatchMockup };
+
+/** Playwright's `expect`, with Pixelblame's matchers. `mergeExpects` combines it with others. */
+export const expect: Expect<typeof matchers> = plainExpect.extend(matchers);

@@ -1,0 +1,44 @@
+// A user's suite, in a CommonJS project. installed.test.ts runs it, and reads what the failing tests say.
+import { expect, test } from 'pixelblame/playwright';
+
+test.use({ viewport: { width: 800, height: 600 } });
+
+test.describe('on a dense screen', () => {
+  test.use({ deviceScaleFactor: 2 });
+
+  test('fails: a wrong page', async ({ page }) => {
+    await page.goto('/wrong');
+    await page.evaluate(() => scrollTo(0, 120));
+    const state = () =>
+      page.evaluate(() => ({
+        html: document.documentElement.outerHTML,
+        sheets: document.adoptedStyleSheets.length,
+        view: [scrollY, innerWidth, innerHeight, devicePixelRatio],
+        globals: Object.keys(window),
+      }));
+    const before = await state();
+    await expect.soft(page).toMatchMockup('shop.png');
+    expect(await state(), 'the page is left as it was found').toEqual(before);
+  });
+});
+
+test('passes: a right page, and a wrong one whose fault is masked', async ({ page }) => {
+  await page.goto('/right');
+  await expect(page).toMatchMockup('shop.png');
+  await page.goto('/wrong');
+  await expect(page).toMatchMockup('shop.png', { mask: [page.getByText('Add to basket')] });
+});
+
+test('passes: a locator answers for its element alone', async ({ page }) => {
+  const [button, card] = [page.getByText('Add to basket'), page.locator('review-card article')];
+  await page.goto('/right');
+  const [buttonDesign, cardDesign] = [await button.screenshot(), await card.screenshot()];
+  await page.goto('/wrong');
+  await expect(button).not.toMatchMockup(buttonDesign, { fix: false });
+  await expect(card).toMatchMockup(cardDesign);
+});
+
+test('fails: a mockup that is not there, even under not', async ({ page }) => {
+  await page.goto('/right');
+  await expect(page).not.toMatchMockup('absent.png');
+});

@@ -1,0 +1,66 @@
+import type { JSX } from 'preact';
+import { useErrorBoundary, useState } from 'preact/hooks';
+import { useTask } from '../../../extension/game/use-task.ts';
+import { PixelblameError } from '../../../js/runtime/failure.ts';
+import { FailureNotice } from '../../../js/ui/notice.tsx';
+import { Intake } from '../intake.tsx';
+import { TaskStatus } from '../task-status.tsx';
+import { ComparisonReport } from './comparison.tsx';
+
+/** A recording with all the clips that it may keep is well under this. */
+const MAX_MEGABYTES = 256;
+const ADVICE = 'Choose the HTML or JSON export of a comparison or of a recording.';
+
+async function read(file: File): Promise<JSX.Element> {
+  const refusal = (cause: string) => new PixelblameError('bad-options', `${file.name} ${cause}. ${ADVICE}`);
+  if (file.size > MAX_MEGABYTES * 2 ** 20) throw refusal(`is larger than ${MAX_MEGABYTES} MB`);
+  const text = await file.text();
+  if (/^<!doctype html>.*?<title>Pixelblame/s.test(text.slice(0, 1000))) {
+    // The file may have come from anyone, so it runs no script, and this page's policy lets it fetch nothing.
+    return <iframe class="report-frame" title={file.name} sandbox="" srcdoc={text} />;
+  }
+  let content: Record<string, unknown>;
+  try {
+    content = Object(JSON.parse(text));
+  } catch {
+    throw refusal('is not a Pixelblame report, or is cut short');
+  }
+  if ('findings' in content) return <ComparisonReport report={content as never} />;
+  throw refusal('is JSON, but not a Pixelblame report');
+}
+
+function Opened({ name, children }: { name: string; children: JSX.Element }): JSX.Element {
+  const [damage] = useErrorBoundary();
+  if (!damage) return children;
+  return <FailureNotice failure={{ code: 'bad-options', message: `${name} is damaged. Export it again.` }} />;
+}
+
+export function ReportsView(): JSX.Element {
+  const task = useTask();
+  const [opened, setOpened] = useState<JSX.Element>();
+  const take = (file: File) =>
+    task.run(`Reading ${file.name}`, async () => {
+      setOpened(undefined);
+      const view = await read(file);
+      setOpened(
+        <Opened key={performance.now()} name={file.name}>
+          {view}
+        </Opened>,
+      );
+    });
+  return (
+    <>
+      <Intake
+        id="report-file"
+        accept=".json,.html"
+        wanted="a report"
+        formats="JSON or HTML"
+        busy={task.activity !== undefined}
+        compact={Boolean(opened ?? task.failure)}
+        take={take}
+      />
+      <TaskStatus task={task} />
+      {opened}
+    </>
+  );
+}
