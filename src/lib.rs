@@ -5,6 +5,7 @@ pub mod diff;
 pub mod glitch;
 pub mod host;
 pub mod raster;
+pub mod watch;
 
 pub use pixelblame_protocol as protocol;
 

@@ -8,6 +8,7 @@ mod layout;
 mod painting;
 mod verdict;
 
+pub use diagnosis::diagnose;
 pub use frame::Frame;
 pub use painting::paint_heat;
 pub use verdict::{Prediction, judge};

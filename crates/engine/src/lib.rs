@@ -5,3 +5,4 @@ mod compare;
 mod diff;
 mod glitch;
 mod host;
+mod watch;

@@ -35,6 +35,7 @@ mod probe;
 mod report;
 mod snapshot;
 mod trial;
+mod watch;
 
 pub use capture::*;
 pub use cascade::*;
@@ -47,3 +48,4 @@ pub use probe::*;
 pub use report::*;
 pub use snapshot::*;
 pub use trial::*;
+pub use watch::*;

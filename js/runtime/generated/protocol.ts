@@ -2,6 +2,11 @@
 
 export type ChangedRegion = { x: number, y: number, width: number, height: number, pixels: number, };
 
+/**
+ * Something that happened near an event, and may have caused it.
+ */
+export type Clue = { time: number, text: string, };
+
 export type CompareOptions = { method: Method, 
 /**
  * The viewport's width in CSS pixels. Without it the width comes from the mockup.
@@ -78,9 +83,26 @@ title: string,
 causes: Array<string>, };
 
 /**
+ * Which of the slow checks are due.
+ */
+export type Due = "seams" | "seams-and-model";
+
+/**
  * Stable names for what can stop a run. Views choose their remedy by these.
  */
 export type ErrorCode = "bad-picture" | "bad-options" | "bad-model" | "too-large" | "not-comparable" | "unscriptable" | "access-lapsed" | "navigated" | "unreachable" | "capture-failed" | "cancelled" | "internal";
+
+export type EventChanges = { 
+/**
+ * New events, and new states of earlier ones.
+ */
+changed: Array<WatchEvent>, 
+/**
+ * Events that turned out to be nothing, as when a blank screen leads to the next level.
+ */
+withdrawn: Array<number>, };
+
+export type EventKind = "color-block" | "noise" | "repetition" | "overlay" | "missing-object" | "text" | "overexposed" | "black-border" | "other" | "flicker" | "freeze" | "blank" | "seam" | "context-lost" | "marked";
 
 export type Failure = { code: ErrorCode, 
 /**
@@ -193,6 +215,15 @@ label: string,
 text: string, };
 
 export type Inspection = { subject: Subject, selector: string, properties: Array<PropertyState>, };
+
+/**
+ * What "This is intended" remembers. Events of one recording that look alike have equal looks.
+ */
+export type Look = { kind: EventKind, 
+/**
+ * The mean of the part at fault.
+ */
+color: [number, number, number], };
 
 export type Method = "default" | "websee";
 
@@ -324,6 +355,19 @@ suspects: Array<Suspect>,
 fixes: Array<Fix>, unchecked: Array<Unchecked>, notes: Array<string>, };
 
 /**
+ * The slow checks of one whole frame.
+ */
+export type Sample = { time: number, width: number, height: number, 
+/**
+ * Evenly spaced lines one pixel wide.
+ */
+seams: Array<FrameRegion>, 
+/**
+ * Absent if the model was not run.
+ */
+verdict?: FrameVerdict, };
+
+/**
  * The elements that take a property from one rule.
  */
 export type Scope = { 
@@ -331,6 +375,11 @@ export type Scope = {
  * The rule's selector, less the elements on which something else wins.
  */
 selector: string, nodes: Array<number>, source: Source, };
+
+/**
+ * What the page tells besides its frames.
+ */
+export type Signal = { "type": "input" } | { "type": "covered" } | { "type": "hidden" } | { "type": "shown" } | { "type": "context-lost" } | { "type": "context-restored" } | { "type": "marked" } | { "type": "asset-failed", text: string, secondsAgo: number, } | { "type": "error", text: string, } | { "type": "tally", clears: number, draws: number, };
 
 export type Snapshot = { url: string, viewport: CssSize, page: CssSize, 
 /**
@@ -437,6 +486,28 @@ export type UncheckedArea = { area: CssRect, reason: UncheckedReason, };
 export type UncheckedReason = "moving" | "unreadable" | "not-loaded" | "outside-mockup" | "excluded";
 
 export type Verdict = "match" | "differs";
+
+export type WatchEvent = { id: number, kind: EventKind, start: number, end: number, 
+/**
+ * When it was first reported.
+ */
+noticed: number, 
+/**
+ * When the frame that shows it best was seen.
+ */
+keyTime: number, 
+/**
+ * It has not ended, and `end` is how far it has got.
+ */
+ongoing: boolean, 
+/**
+ * In the canvas's pixels.
+ */
+region: FrameRegion, 
+/**
+ * Why it was reported, as a sentence.
+ */
+evidence: string, diagnosis: Diagnosis, look: Look, clues: Array<Clue>, };
 
 export type Word = { 
 /**
