@@ -22,11 +22,17 @@ export async function buildCli(): Promise<void> {
   });
   await build({
     ...shared,
-    entryPoints: { agent: 'js/agent/main.ts' },
+    entryPoints: {
+      agent: 'js/agent/main.ts',
+      'watch-agent': 'js/agent/watch-agent.ts',
+      'watch-worker': 'js/watch/live/worker.ts',
+    },
     minify: true,
     format: 'iife',
     globalName: 'pixelblame',
     loader: { '.wasm': 'binary' },
+    // The wasm bindings use it only when they are not given their module.
+    logOverride: { 'empty-import-meta': 'silent' },
   });
   npx('tsc', '--project', 'js/api');
 }

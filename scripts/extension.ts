@@ -15,6 +15,9 @@ const BROWSERS = { chromium: EXTENSION, firefox: FIREFOX_EXTENSION };
 const SCRIPTS: Record<string, string> = {
   content: 'extension/content/main.ts',
   'game-content': 'extension/game/page/main.ts',
+  'watch-content': 'extension/watch/content.ts',
+  'watch-tap': 'extension/watch/tap.ts',
+  'watch-worker': 'js/watch/live/worker.ts',
 };
 
 /** Modules that get a page of the same name. */
@@ -32,7 +35,7 @@ const DEVTOOLS_PAGES: Record<string, string> = {
 
 const MODULES: Record<string, string> = {
   'engine-worker': 'js/runtime/engine-worker.ts',
-  'game-worker': 'extension/game/worker.ts',
+  'game-worker': 'js/game/worker.ts',
 };
 
 const COPIES: Record<string, string> = {
@@ -72,6 +75,8 @@ async function buildFor(browser: string, outdir: string): Promise<void> {
     loader: { '.wasm': 'binary' },
     // A page parses these on the user's first click.
     minify: true,
+    // The wasm bindings use it only when they are not given their module.
+    logOverride: { 'empty-import-meta': 'silent' },
     // In Firefox no page's policy keeps a content script from compiling WebAssembly.
     external: browser === 'firefox' ? ['*/probe_translated.js'] : [],
   });

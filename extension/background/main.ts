@@ -2,6 +2,7 @@
 import type { CssRect } from '../../js/runtime/generated/protocol.ts';
 import { clientOf, serve } from '../messaging/call.ts';
 import type { OffscreenFunctions } from '../offscreen/main.ts';
+import { watchFunctions } from '../watch/background.ts';
 import { createCamera } from './capture.ts';
 import { explainRefusal } from './failures.ts';
 import type { Platform } from './platform.ts';
@@ -40,6 +41,8 @@ function createFunctions(platform: Platform) {
         });
     },
 
+    ...watchFunctions((tabId, refusal) => explainRefusal(platform, tabId, refusal)),
+
     windowOf: async (tabId: number) => chrome.windows.get((await chrome.tabs.get(tabId)).windowId),
     moveWindow,
     setWindowState: (windowId: number, state: chrome.windows.Window['state']) =>
@@ -66,8 +69,9 @@ export function start(platform: Platform): void {
     await offscreen.accessGranted(id);
   });
 
-  chrome.commands.onCommand.addListener(async (_command, tab) => {
+  chrome.commands.onCommand.addListener(async (command, tab) => {
     if (tab?.id === undefined) return;
+    if (command === 'mark') return functions.openOffscreen().then(() => offscreen.mark(tab.id as number));
     await openPanel(tab.id);
     await offscreen.compare(tab.id);
   });

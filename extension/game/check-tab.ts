@@ -1,5 +1,8 @@
 // Checks the game in a tab. Pixels come from a cropped tab capture, which shows what the player sees whatever
 // drew it: a canvas read from a script is blank between WebGL frames, and closed if tainted or cross-origin.
+
+import { prepare } from '../../js/game/inspector.ts';
+import { type Progress, type Results, record } from '../../js/game/results.ts';
 import { nextEvent } from '../../js/page/waiting.ts';
 import { PixelblameError, toFailure } from '../../js/runtime/failure.ts';
 import type { Remote } from '../../js/runtime/rpc.ts';
@@ -9,10 +12,8 @@ import { browser } from '../messaging/browser.ts';
 import { MARKER_CELL, MARKER_WIDTH, showsMarker } from '../messaging/marker.ts';
 import { overPort } from '../messaging/port.ts';
 import { MOST_ATTEMPTS } from '../offscreen/tiles.ts';
-import { prepare } from './inspector.ts';
 import type { GamePageFunctions, Listed, Showing } from './page/main.ts';
 import { GAME_PORT } from './port.ts';
-import { type Progress, type Results, record } from './results.ts';
 
 type Page = Remote<GamePageFunctions>;
 type Pixels = OffscreenCanvasRenderingContext2D;

@@ -1,17 +1,19 @@
-import './game.css';
+import '../../js/game/game.css';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { FileButton } from '../../js/game/file-button.tsx';
+import { adoptModel } from '../../js/game/inspector.ts';
+import { ModelSettings } from '../../js/game/model-settings.tsx';
+import { readModel, writeModel } from '../../js/game/model-store.ts';
+import { checkFiles, type Results } from '../../js/game/results.ts';
+import { ResultsView } from '../../js/game/results-view.tsx';
+import { useTask } from '../../js/game/use-task.ts';
 import { useFileIntake } from '../../js/ui/file-intake.ts';
 import { Icon } from '../../js/ui/icon.tsx';
 import { FailureNotice } from '../../js/ui/notice.tsx';
+import { useWatch } from '../watch/use-watch.ts';
+import { WatchButton, WatchSection } from '../watch/view.tsx';
 import { checkTab, type Scope } from './check-tab.ts';
-import { FileButton } from './file-button.tsx';
-import { adoptModel } from './inspector.ts';
-import { ModelSettings } from './model-settings.tsx';
-import { readModel, writeModel } from './model-store.ts';
-import { checkFiles, type Results } from './results.ts';
-import { ResultsView } from './results-view.tsx';
-import { useTask } from './use-task.ts';
 
 function Welcome(): JSX.Element {
   return (
@@ -19,6 +21,7 @@ function Welcome(): JSX.Element {
       <Icon name="game" />
       <h2>Check a game for glitches</h2>
       <p>Check finds the canvases on this page, and looks for missing textures, noise, smears and other faults.</p>
+      <p>Watch keeps looking while you play, and saves a clip of each glitch.</p>
       <p class="small">You can also drop or paste screenshots here. Everything stays on this computer.</p>
     </div>
   );
@@ -29,6 +32,7 @@ export function GameView({ tabId }: { tabId: number }): JSX.Element {
   const [shown, setShown] = useState<{ results: Results; time: Date }>();
   const [modelName, setModelName] = useState<string>();
   const [configuring, setConfiguring] = useState(false);
+  const watch = useWatch(tabId);
   const root = useRef<HTMLDivElement>(null);
   const busy = activity !== undefined;
   const picked = shown?.results.picked;
@@ -61,6 +65,7 @@ export function GameView({ tabId }: { tabId: number }): JSX.Element {
           <Icon name="play" />
           Check
         </button>
+        <WatchButton watch={watch} onStart={() => setShown(undefined)} />
         <button type="button" title="Pick a canvas or an area" disabled={busy} onClick={() => check('pick')}>
           <Icon name="target" />
           Pick
@@ -109,7 +114,8 @@ export function GameView({ tabId }: { tabId: number }): JSX.Element {
         </section>
       )}
       {failure && <FailureNotice failure={failure} onDismiss={dismiss} />}
-      {shown ? <ResultsView key={shown.time.getTime()} {...shown} /> : !busy && <Welcome />}
+      {shown && <ResultsView key={shown.time.getTime()} {...shown} />}
+      <WatchSection watch={watch}>{!shown && !busy && <Welcome />}</WatchSection>
       {dragging && !busy && (
         <div class="drop-cover empty">
           <Icon name="picture" />

@@ -2,6 +2,7 @@
 import { serve } from '../messaging/call.ts';
 import { isOwnPage, overPort, VIEW_PORT } from '../messaging/port.ts';
 import type { ViewFunctions } from '../messaging/state.ts';
+import { isWatching, mark } from '../watch/watches.ts';
 import { createSession, type Session } from './session.ts';
 
 const sessions = new Map<number, Session>();
@@ -25,7 +26,8 @@ chrome.runtime.onConnect.addListener((port) => {
 const functions = {
   accessGranted: (tabId: number): void => void sessionOf(tabId).accessGranted(),
   compare: (tabId: number): void => void sessionOf(tabId).commands.compare(),
-  isInUse: (): boolean => sessions.size > 0,
+  mark,
+  isInUse: (): boolean => sessions.size > 0 || isWatching(),
 };
 
 export type OffscreenFunctions = typeof functions;

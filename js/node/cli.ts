@@ -76,6 +76,25 @@ program
     process.exitCode = await (await import('./glitch.ts')).glitch(paths, flags);
   });
 
+browserCommand('watch')
+  .description('watch a running game in a headless browser, and report its glitches')
+  .argument('<page>', 'a URL or an HTML file')
+  .option('--seconds <n>', 'how long to watch', numberFrom(1, 86_400), 30)
+  .option('--random-input', 'press keys and click at random meanwhile')
+  .option('--seed <n>', 'the same, and repeatably (default: 1)', numberFrom(1, 2 ** 31 - 2, 'whole'))
+  .option('--selector <css>', 'the canvas to watch (default: the largest, in any frame)')
+  .option('--viewport <WxH>', 'the window in CSS pixels (default: 960x540)', parseViewport)
+  .option('--wait-for <css>', 'wait until this element is visible')
+  .option('--timeout <seconds>', 'how long the page may take to load or show a canvas', numberFrom(0.1, 3600), 60)
+  .option('--model <file.onnx>', 'use this model instead of the shipped one')
+  .option('--intended <recording.json>', 'accept what an exported recording has marked as intended')
+  .option('--report <out.html>', 'save the recording, with its clips, as one HTML file')
+  .option('--recording <out.json>', 'save the recording, with its clips, as JSON')
+  .option('--json', 'print the events as one JSON object')
+  .action(async (page, flags) => {
+    process.exitCode = await (await import('./watch.ts')).watch(page, flags);
+  });
+
 // A reader such as `head` may leave early, and the exit status should still give the verdict.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;

@@ -7,8 +7,8 @@ import { loadEngine } from './engine.ts';
 import { readInput } from './files.ts';
 
 // These paths hold for bundles in dist/.
-const SHIPPED_MODEL = fileURLToPath(new URL('../models/glitch.onnx', import.meta.url));
-const INFERENCE = new URL('wasm/inference_bg.wasm', import.meta.url);
+export const SHIPPED_MODEL = fileURLToPath(new URL('../models/glitch.onnx', import.meta.url));
+export const INFERENCE = new URL('wasm/inference_bg.wasm', import.meta.url);
 
 let inference: Promise<unknown> | undefined;
 

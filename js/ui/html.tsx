@@ -39,19 +39,12 @@ export function ticketHtml(run: Run, finding: Finding, crops: Crops): string {
   );
 }
 
-/** One file that needs no other. `crops` holds the findings to list, by index. */
-export function reportHtml(run: Run, crops: Map<number, Crops>): string {
-  const { report } = run;
+/** One file that needs no other, and may run no script. */
+export function htmlFile(title: string, content: JSX.Element, moreCss = ''): string {
   const body = renderToString(
     <main class="exported stack">
-      <h1>Pixelblame report</h1>
-      <Facts facts={factsOf(run)} />
-      <Verdict report={report} open={report.findings.filter((_, index) => crops.has(index))} />
-      <ol class="findings">
-        {[...crops].map(([index, pair]) => (
-          <FindingCard key={index} report={report} index={index} crops={pair} />
-        ))}
-      </ol>
+      <h1>{title}</h1>
+      {content}
     </main>,
   );
   return `<!doctype html>
@@ -59,9 +52,26 @@ export function reportHtml(run: Run, crops: Map<number, Crops>): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>Pixelblame report</title>
-<style>${themeCss}${reportCss}</style>
+<title>${title}</title>
+<style>${themeCss}${reportCss}${moreCss}</style>
 ${body}
 </html>
 `;
+}
+
+/** `crops` holds the findings to list, by index. */
+export function reportHtml(run: Run, crops: Map<number, Crops>): string {
+  const { report } = run;
+  return htmlFile(
+    'Pixelblame report',
+    <>
+      <Facts facts={factsOf(run)} />
+      <Verdict report={report} open={report.findings.filter((_, index) => crops.has(index))} />
+      <ol class="findings">
+        {[...crops].map(([index, pair]) => (
+          <FindingCard key={index} report={report} index={index} crops={pair} />
+        ))}
+      </ol>
+    </>,
+  );
 }

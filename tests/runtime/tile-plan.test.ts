@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { MARKER_CELL } from '../../extension/messaging/marker.ts';
 import { planScrolls } from '../../extension/offscreen/tile-plan.ts';
-import { seeded } from '../../www/game/random.ts';
+import { seeded } from '../../js/watch/random.ts';
 
 test('any area is covered, and each marker lies under the next tile', () => {
   const random = seeded(1);

@@ -1,5 +1,5 @@
 // The game's art, painted when it starts.
-import { seeded } from './random.ts';
+import { seeded } from '../../js/watch/random.ts';
 
 type Pen = OffscreenCanvasRenderingContext2D;
 

@@ -1,6 +1,7 @@
 // The game's rules: a glider follows a road that repeats, and gathers gems.
+
+import { seeded } from '../../js/watch/random.ts';
 import type { MeshName, Vector } from './meshes.ts';
-import { seeded } from './random.ts';
 import type { TextureName } from './textures.ts';
 
 export interface Thing {

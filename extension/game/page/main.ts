@@ -1,4 +1,6 @@
 // The Game view's hands in the page. Whatever it changes is undone when the view's port closes.
+
+import { intersection, nameOf, pictureRect, survey } from '../../../js/game/surfaces.ts';
 import { areaOf, OWN_TAG_PREFIX, readTree } from '../../../js/page/tree.ts';
 import { frames } from '../../../js/page/waiting.ts';
 import { PixelblameError } from '../../../js/runtime/failure.ts';
@@ -8,7 +10,6 @@ import { PAINT_FRAMES, paintMarker } from '../../content/pose.ts';
 import { viewport } from '../../content/viewport.ts';
 import { overPort } from '../../messaging/port.ts';
 import { GAME_PORT } from '../port.ts';
-import { intersection, nameOf, pictureRect, survey } from './surfaces.ts';
 import { coverOf, visiblePart } from './visibility.ts';
 
 /** An element, or an area of the page. */

@@ -1,7 +1,8 @@
 // How much of a surface a tab capture shows.
+
+import { intersection, pictureRect } from '../../../js/game/surfaces.ts';
 import { viewportRect } from '../../../js/page/tree.ts';
 import type { CssRect } from '../../../js/runtime/generated/protocol.ts';
-import { intersection, pictureRect } from './surfaces.ts';
 
 /** Points along each side at which to look for something in front. */
 const SAMPLES = 10;

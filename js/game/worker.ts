@@ -1,9 +1,9 @@
 // Preprocessing and inference, in a worker of the Game view. inspector.ts is the other end.
 import initEngine from '../../dist/wasm/engine.js';
 import initInference from '../../dist/wasm/inference.js';
-import { Detector } from '../../js/glitch/detector.ts';
-import type { FrameVerdict } from '../../js/runtime/generated/protocol.ts';
-import { overMessages } from '../../js/runtime/rpc.ts';
+import { Detector } from '../glitch/detector.ts';
+import type { FrameVerdict } from '../runtime/generated/protocol.ts';
+import { overMessages } from '../runtime/rpc.ts';
 
 export interface Inspection {
   verdict: FrameVerdict;

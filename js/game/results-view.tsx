@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { Icon } from '../../js/ui/icon.tsx';
-import { counted } from '../../js/ui/wording.ts';
+import { Icon } from '../ui/icon.tsx';
+import { counted } from '../ui/wording.ts';
 import { FrameCard } from './frame-card.tsx';
 import type { CheckedFrame, Results } from './results.ts';
 

@@ -1,6 +1,6 @@
 // Owns the worker. It starts on first use, and afresh after a crash or a change of model.
-import { PixelblameError } from '../../js/runtime/failure.ts';
-import { overMessages, type Remote } from '../../js/runtime/rpc.ts';
+import { PixelblameError } from '../runtime/failure.ts';
+import { overMessages, type Remote } from '../runtime/rpc.ts';
 import { type CustomModel, readModel, writeModel } from './model-store.ts';
 import type { GameWorkerFunctions, Inspection } from './worker.ts';
 

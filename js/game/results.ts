@@ -1,5 +1,5 @@
 // What the Game view shows after a check.
-import { toFailure } from '../../js/runtime/failure.ts';
+import { toFailure } from '../runtime/failure.ts';
 import { inspect } from './inspector.ts';
 import type { Inspection } from './worker.ts';
 

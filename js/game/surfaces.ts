@@ -1,6 +1,6 @@
 // Finds what a game may be drawn on. It never touches a canvas's context, which could create one.
-import { areaOf, readTree, viewportRect, withTag } from '../../../js/page/tree.ts';
-import type { CssRect } from '../../../js/runtime/generated/protocol.ts';
+import { areaOf, readTree, viewportRect, withTag } from '../page/tree.ts';
+import type { CssRect } from '../runtime/generated/protocol.ts';
 
 export interface Surface {
   element: Element;

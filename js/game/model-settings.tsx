@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Icon } from '../../js/ui/icon.tsx';
+import { Icon } from '../ui/icon.tsx';
 import { FileButton } from './file-button.tsx';
 
 interface ModelSettingsProps {

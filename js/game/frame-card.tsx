@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { download } from '../../js/ui/download.ts';
-import { Icon, IconButton } from '../../js/ui/icon.tsx';
-import { useObjectUrl } from '../../js/ui/object-url.ts';
+import { download } from '../ui/download.ts';
+import { Icon, IconButton } from '../ui/icon.tsx';
+import { useObjectUrl } from '../ui/object-url.ts';
 import type { CheckedFrame } from './results.ts';
 
 export function FrameCard({ name, picture, heatMap, verdict, notes }: CheckedFrame): JSX.Element {

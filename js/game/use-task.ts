@@ -1,6 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
-import { toFailure } from '../../js/runtime/failure.ts';
-import type { Failure } from '../../js/runtime/generated/protocol.ts';
+import { toFailure } from '../runtime/failure.ts';
+import type { Failure } from '../runtime/generated/protocol.ts';
 import type { Progress } from './results.ts';
 
 export type Task = (progress: Progress, stopped: AbortSignal) => Promise<void>;
