@@ -11,7 +11,7 @@ const MODULES: Record<string, string> = {
   main: 'www/app/main.tsx',
   'diff-worker': 'www/app/pictures/worker.ts',
   'engine-worker': 'js/runtime/engine-worker.ts',
-  'game-worker': 'extension/game/worker.ts',
+  'game-worker': 'js/game/worker.ts',
   'game/main': 'www/game/main.tsx',
 };
 

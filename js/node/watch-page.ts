@@ -2,12 +2,12 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import type { ElementHandle, Frame, JSHandle, Locator, Page } from 'playwright-core';
+import type { Asset, WatchAgent } from '../agent/watch-agent.ts';
 import { PixelblameError } from '../runtime/failure.ts';
 import type { Look } from '../runtime/generated/protocol.ts';
 import { applyUpdate, newRecording, type Recording, resumptionOf } from '../watch/recording.ts';
 import { INFERENCE, SHIPPED_MODEL } from './detector.ts';
 import { readInput } from './files.ts';
-import type { Asset, WatchAgent } from '../agent/watch-agent.ts';
 
 export interface WatchPageOptions {
   /** The largest canvas in any frame, unless given. */

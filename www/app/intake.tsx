@@ -1,7 +1,7 @@
 // Takes files that are chosen, dropped or pasted.
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { FileButton } from '../../extension/game/file-button.tsx';
+import { FileButton } from '../../js/game/file-button.tsx';
 import { useFileIntake } from '../../js/ui/file-intake.ts';
 import { Icon } from '../../js/ui/icon.tsx';
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { useTask } from '../../extension/game/use-task.ts';
+import type { useTask } from '../../js/game/use-task.ts';
 import { FailureNotice } from '../../js/ui/notice.tsx';
 
 /** What a task is doing, or why it failed. `share` is how much of it is done, where that is known. */

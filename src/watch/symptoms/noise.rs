@@ -8,12 +8,14 @@ use crate::watch::heat::{CELLS, Heat};
 /// Fewer cells than this are a sprite's worth.
 const FEWEST_CELLS: usize = 3;
 /// How far above the game's usual disorder it must be.
-const EXCESS: f32 = 1.2;
+const EXCESS: f32 = 1.3;
+/// Cells that had this share of the level already have only crept up to it.
+const CREEP: f32 = 0.75;
 
 type Block = [Rgba; CELL * CELL];
 
 /// A way for a cell to be in disorder, and the least of it that counts. Busy art reaches one, but seldom all.
-const MEASURES: [(fn(&Block) -> f32, f32); 3] = [(scatter, 22.0), (variety, 24.0), (stripes, 45.0)];
+const MEASURES: [(fn(&Block) -> f32, f32); 3] = [(scatter, 22.0), (variety, 24.0), (stripes, 50.0)];
 
 /// The geometric mean of the colours' spread along their three principal axes, in levels. Uniform noise has 74.
 fn scatter(pixels: &Block) -> f32 {
@@ -36,13 +38,16 @@ fn variety(pixels: &Block) -> f32 {
     seen.iter().map(|bits| bits.count_ones()).sum::<u32>() as f32
 }
 
-/// How far the hue jumps from each row to the next, in levels, as it does when rows are read with a wrong pitch.
+/// How much further the hue jumps between rows than along them, in levels, as when the row pitch is wrong.
 fn stripes(pixels: &Block) -> f32 {
     let jump = |(above, below): (&Rgba, &Rgba)| {
         let [r, g, b] = [0, 1, 2].map(|channel| i32::from(above[channel]) - i32::from(below[channel]));
         r.max(g).max(b) - r.min(g).min(b)
     };
-    pixels.iter().zip(&pixels[CELL..]).map(jump).sum::<i32>() as f32 / (pixels.len() - CELL) as f32
+    let mean = |offset: usize| {
+        pixels.iter().zip(&pixels[offset..]).map(jump).sum::<i32>() as f32 / (pixels.len() - offset) as f32
+    };
+    mean(CELL) - mean(1)
 }
 
 /// Each measure, for each cell.
@@ -85,7 +90,8 @@ impl Noise {
     pub fn begins(before: &Survey, now: &Survey, normal: &Normal) -> Option<Self> {
         let by_measure = (0..MEASURES.len()).filter_map(|measure| {
             let level = MEASURES[measure].1.max(normal.disorder.0[measure] * EXCESS);
-            let [earlier, count] = [before, now].map(|survey| survey.disorder.above(measure, level).count());
+            let earlier = before.disorder.above(measure, level * CREEP).count();
+            let count = now.disorder.above(measure, level).count();
             let fewest = (count / 8).max(FEWEST_CELLS - 1);
             (count >= FEWEST_CELLS + 2 * earlier).then_some((count, Self { measure, level, fewest }))
         });

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { checkFiles, type Results } from '../../../extension/game/results.ts';
-import { ResultsView } from '../../../extension/game/results-view.tsx';
-import { useTask } from '../../../extension/game/use-task.ts';
+import { checkFiles, type Results } from '../../../js/game/results.ts';
+import { ResultsView } from '../../../js/game/results-view.tsx';
+import { useTask } from '../../../js/game/use-task.ts';
 import { PixelblameError } from '../../../js/runtime/failure.ts';
 import { Icon } from '../../../js/ui/icon.tsx';
 import { TaskStatus } from '../task-status.tsx';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { useTask } from '../../../extension/game/use-task.ts';
+import { useTask } from '../../../js/game/use-task.ts';
 import { startEngine } from '../../../js/runtime/engine-client.ts';
 import type { Report } from '../../../js/runtime/generated/protocol.ts';
 import type { Crops } from '../../../js/ui/crops.tsx';

@@ -1,12 +1,12 @@
-import '../../../extension/game/game.css';
+import '../../../js/game/game.css';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { adoptModel } from '../../../extension/game/inspector.ts';
-import { ModelSettings } from '../../../extension/game/model-settings.tsx';
-import { readModel, writeModel } from '../../../extension/game/model-store.ts';
-import { checkFiles } from '../../../extension/game/results.ts';
-import { ResultsView } from '../../../extension/game/results-view.tsx';
-import { useTask } from '../../../extension/game/use-task.ts';
+import { adoptModel } from '../../../js/game/inspector.ts';
+import { ModelSettings } from '../../../js/game/model-settings.tsx';
+import { readModel, writeModel } from '../../../js/game/model-store.ts';
+import { checkFiles } from '../../../js/game/results.ts';
+import { ResultsView } from '../../../js/game/results-view.tsx';
+import { useTask } from '../../../js/game/use-task.ts';
 import { Intake } from '../intake.tsx';
 import { TaskStatus } from '../task-status.tsx';
 

@@ -1,8 +1,8 @@
 import './pictures.css';
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { FileButton } from '../../../extension/game/file-button.tsx';
-import { useTask } from '../../../extension/game/use-task.ts';
+import { FileButton } from '../../../js/game/file-button.tsx';
+import { useTask } from '../../../js/game/use-task.ts';
 import { PixelblameError } from '../../../js/runtime/failure.ts';
 import { useFileIntake } from '../../../js/ui/file-intake.ts';
 import { Icon } from '../../../js/ui/icon.tsx';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useErrorBoundary, useState } from 'preact/hooks';
-import { useTask } from '../../../extension/game/use-task.ts';
+import { useTask } from '../../../js/game/use-task.ts';
 import { PixelblameError } from '../../../js/runtime/failure.ts';
 import { FailureNotice } from '../../../js/ui/notice.tsx';
 import { Intake } from '../intake.tsx';
