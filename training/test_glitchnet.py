@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from PIL import Image
 
+from glitchnet.evidence import evident_change
 from glitchnet.export import write_onnx
-from glitchnet.measures import quarter_grey, twin_distances
 from glitchnet.network import GlitchNet
 from glitchnet.paper_network import ExportedPaperNet, PaperNet
-from glitchnet.pictures import fit
+from glitchnet.pictures import CANVAS_SIZE, fit
 from glitchnet.train import weights_of
 
 
@@ -22,10 +22,17 @@ class GlitchNetTest(unittest.TestCase):
         picture.putpixel((0, 0), (255, 0, 0))
         self.assertEqual(np.argwhere(np.asarray(fit(picture, (4, 2)))).tolist(), [[0, 3, 0]])
 
-    def test_a_mirrored_frame_is_closest_to_its_mirror_image(self) -> None:
-        half = torch.rand(1, 3, 192, 176)
-        distances = twin_distances(quarter_grey(torch.cat([half, half.flip(3)], 3)))[0]
-        self.assertLess(distances[0].max(), distances[1:].mean() / 100)
+    def test_a_block_is_evident_by_its_colour_or_by_the_texture_around_it(self) -> None:
+        def is_evident(scene: Image.Image, color: str) -> bool:
+            faulty = scene.copy()
+            faulty.paste(color, (40, 40, 100, 90))
+            return evident_change("color-block", scene, faulty) is not None
+
+        flat = Image.new("RGB", CANVAS_SIZE, "skyblue")
+        textured = Image.effect_noise(CANVAS_SIZE, 30).convert("RGB")
+        self.assertFalse(is_evident(flat, "brown"))
+        self.assertTrue(is_evident(flat, "magenta"))
+        self.assertTrue(is_evident(textured, "brown"))
 
     def test_saliency_is_the_gradient_of_the_score(self) -> None:
         torch.manual_seed(0)

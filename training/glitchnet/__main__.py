@@ -35,7 +35,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--minutes", type=float, default=60, help="length of the whole run")
     add("--network", choices=["ours", "paper"], default="ours")
     add("--recipe", choices=list(INJECTED_SHARE), default="mixed", help="where faults come from")
-    add("--rate", type=float, default=2e-3, help="peak learning rate")
+    add("--rate", type=float, default=1.2e-3, help="peak learning rate")
+    add("--crops", type=float, default=0.7, help="share of the run spent on crops of frames")
     add("--start", type=Path, help="an exported model to fine-tune")
     add("--fonts", type=Path, default=Path("/usr/share/fonts"), help="TrueType fonts to paint with")
 
@@ -58,7 +59,7 @@ def main() -> None:
             harvest(args.list, args.corpus, args.shots, args.bugs, args.seconds)
         case "train":
             sampler = Sampler(args.corpus, args.art, args.fonts, args.recipe)
-            train(args.run, sampler, args.network, args.minutes, args.rate, args.start)
+            train(args.run, sampler, args.network, args.minutes, args.rate, args.crops, args.start)
         case "export":
             export(args.run, args.corpus, args.art, args.false_alarms, args.output)
         case "evaluate" if args.pictures:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # Never trained on, so that recall on them says how the model meets a bug it was not taught.
-HELD_OUT_MECHANISMS = ("blending-off", "blending-additive", "row-pitch", "tiles-stale")
+HELD_OUT_MECHANISMS = ("light-overflow", "row-pitch", "tiles-stale")
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class Frame:
     # Both are None for a clean frame.
     kind: str | None
     mechanism: str | None
+    # False for a fault that a reviewer found could pass for the game's art.
+    visible: bool
 
     @property
     def twin(self) -> Path:
@@ -29,12 +31,13 @@ def read_split(corpus: Path, split: str) -> list[Frame]:
         game = json.loads(listing.read_text())
         if game["split"] != split:
             continue
+        review = listing.with_name("not-visible.txt")
+        hidden = review.read_text().split() if review.exists() else []
         for path in sorted(listing.parent.glob("*.png")):
             _, *label = path.stem.split(".")
             kind, mechanism = (None, None) if label == ["clean"] else label
-            frames.append(
-                Frame(path, game["id"], game["author"], game["textured3d"], kind, mechanism)
-            )
+            facts = (game["id"], game["author"], game["textured3d"])
+            frames.append(Frame(path, *facts, kind, mechanism, path.name not in hidden))
     if not frames:
         raise SystemExit(f"{corpus} holds no frames of the {split} split: harvest some first")
     return frames

@@ -70,8 +70,9 @@ def evaluate_split(corpus: Path, split: str, model: Path) -> None:
     verdicts = check(sorted({frame.path.parent for frame in frames}), model)
     outcomes = [Outcome(frame, verdicts[frame.path.resolve()]) for frame in frames]
     clean = [outcome for outcome in outcomes if not outcome.frame.kind]
-    faulty = [outcome for outcome in outcomes if outcome.frame.kind]
-    found = [outcome for outcome in faulty if outcome.flagged()]
+    planted = [outcome for outcome in outcomes if outcome.frame.kind]
+    faulty = [outcome for outcome in planted if outcome.frame.visible]
+    found = [outcome for outcome in planted if outcome.flagged()]
     games = {frame.game: frame.textured3d for frame in frames}
     authors = {frame.author for frame in frames}
     print(f"{len(games)} games, {sum(games.values())} textured 3D, {len(authors)} authors")
@@ -79,8 +80,10 @@ def evaluate_split(corpus: Path, split: str, model: Path) -> None:
         np.array([outcome.verdict["score"] for outcome in group]) for group in (clean, faulty)
     )
     ranking = np.sign(faulty_scores[:, None] - clean_scores).mean() / 2 + 0.5
-    print(f"area under the ROC curve {ranking:.3f}")
+    print(f"area under the ROC curve, on visible faults {ranking:.3f}")
     show("clean frames flagged", clean, Outcome.flagged)
+    show("recall on all that was planted", planted, Outcome.flagged)
+    print("Recall from here on is on visible faults.")
     show("recall", faulty, Outcome.flagged)
     held_out = [outcome for outcome in faulty if outcome.frame.mechanism in HELD_OUT_MECHANISMS]
     show("recall, mechanisms held out", held_out, Outcome.flagged)

@@ -33,7 +33,7 @@ def export(run: Path, corpus: Path, art: Path, false_alarms: float, output: Path
     logits = logits_of(network, clean)
     threshold = float(np.quantile(logits, 1 - false_alarms, weights=weights, method="inverted_cdf"))
     recall = np.mean(logits_of(network, [frame.path for frame in frames if frame.kind]) > threshold)
-    print(f"threshold {threshold:.3f} from {len(clean)} clean pictures; recall there {recall:.1%}")
+    print(f"threshold {threshold:.3f} from {len(clean)} clean pictures; recall {recall:.1%}")
     write_onnx(network, threshold, output)
 
 

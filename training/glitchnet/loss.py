@@ -9,12 +9,14 @@ from .kinds import KINDS
 # A cell is at fault when this much of it changed; cells that changed less are not judged.
 FAULTY_CELL_SHARE = 0.15
 # One frame often cannot show that something is missing, so insisting would teach false alarms.
-KIND_WEIGHTS = [0.3 if kind == "missing-object" else 1.0 for kind in KINDS]
+KIND_WEIGHTS = [0.5 if kind == "missing-object" else 1.0 for kind in KINDS]
 # When large, these leave no part of the frame above suspicion: a copy looks like its original.
 FRAME_WIDE = [kind not in ("color-block", "noise", "text") for kind in KINDS]
 WIDE_SHARE = 0.05
+# The inside of a copied area looks like any other, so only its seams can be asked for.
+SHOWS_THROUGHOUT = [kind != "repetition" for kind in KINDS]
 # A false alarm costs a user more than one missed frame does.
-FALSE_ALARM_WEIGHT = 3.0
+FALSE_ALARM_WEIGHT = 2.0
 # Some planted faults look like art. At 0 they would dominate the loss; at 1 hard ones are ignored.
 PATIENCE = 0.3
 
@@ -35,13 +37,17 @@ def masked_pool(logits: Tensor, mask: Tensor) -> Tensor:
 
 def dense_loss(
     faults: Tensor, kinds: Tensor, shares: Tensor, kind: Tensor, frame: Tensor
-) -> Tensor:
-    """For each planted fault: how much of each cell it changed, its kind, and its frame's index."""
+) -> tuple[Tensor, Tensor]:
+    """The loss, and how near each frame came to a false alarm, from 0 to 1.
+
+    Takes for each planted fault how much of each cell it changed, its kind and its frame's index.
+    """
     logits = faults.flatten(1)
     most = shares.amax((1, 2, 3), keepdim=True)
     at_fault = ((shares > 0) & (shares >= (most / 2).clamp(max=FAULTY_CELL_SHARE))).flatten(1)
     # Means within a fault, so that a small one counts as much as a large one.
     misses = masked_mean(miss_loss(logits[frame]), at_fault)
+    misses = misses * logits.new_tensor(SHOWS_THROUGHOUT)[kind]
     misses = misses + miss_loss(masked_pool(logits[frame], at_fault))
     targets = kind[:, None].expand_as(at_fault)
     naming = functional.cross_entropy(kinds.flatten(2)[frame], targets, reduction="none")
@@ -53,6 +59,8 @@ def dense_loss(
     untouched = (functional.max_pool2d(touched, 3, 1, 1) == 0).flatten(1)
     frame_wide = logits.new_tensor(FRAME_WIDE)[kind] * (shares.mean((1, 2, 3)) > WIDE_SHARE)
     trust = 1 - 0.9 * logits.new_zeros(len(logits)).index_add(0, frame, frame_wide).clamp(max=1)
+    loudest = masked_pool(logits, untouched)
     alarms = masked_mean(functional.softplus(logits), untouched)
-    alarms = alarms + 0.5 * functional.softplus(masked_pool(logits, untouched)) * untouched.any(1)
-    return (found.sum() + FALSE_ALARM_WEIGHT * (trust * alarms).sum()) / len(logits)
+    alarms = alarms + 0.5 * functional.softplus(loudest) * untouched.any(1)
+    loss = (found.sum() + FALSE_ALARM_WEIGHT * (trust * alarms).sum()) / len(logits)
+    return loss, loudest.detach().sigmoid()

@@ -6,9 +6,13 @@ from torch.nn import functional
 
 # Half an 8-bit step on the scale of ±1.
 QUIETEST = 0.004
-# Depths of the strips along each edge, as shares of the frame: within letterboxing, and beyond it.
-EDGE_DEPTHS = (0.08, 0.16)
-SUMMARY_SIZE = 17
+# A channel counts as clipped within about four 8-bit levels of its end.
+CLIPPED_BEYOND, CLIPPED_SHARPNESS = 0.97, 100
+# Steps across, down and diagonally within two pixels square.
+STEPS = ([[-1, 1], [-1, 1]], [[-1, -1], [1, 1]], [[1, -1], [-1, 1]])
+# Grey, then the two opponent colours.
+MIXES = ([1 / 6, 1 / 6, 1 / 6], [1 / 12, -1 / 12, 0], [1 / 24, 1 / 24, -1 / 12])
+SURFACE_CHANNELS = 13
 
 
 def loudness(amount: Tensor) -> Tensor:
@@ -16,52 +20,18 @@ def loudness(amount: Tensor) -> Tensor:
     return (amount + QUIETEST).log() * 0.5 + 1.5
 
 
-def quarter_grey(frame: Tensor) -> Tensor:
-    return functional.conv2d(frame, frame.new_full((1, 3, 4, 4), 1 / 48), stride=4)
-
-
-def twin_distances(grey: Tensor) -> Tensor:
-    """How far each pixel is from its two mirror images and from the pixels half a frame away.
-
-    Convolutions cannot compare distant areas, and that is what mirrored and tiled frames need.
-    """
-    left, right = grey.chunk(2, 3)
-    top, bottom = grey.chunk(2, 2)
-    twins = [grey.flip(3), grey.flip(2), torch.cat([right, left], 3), torch.cat([bottom, top], 2)]
-    return (torch.cat(twins, 1) - grey).abs()
-
-
-def mean(values: Tensor) -> Tensor:
-    return values.mean((2, 3), keepdim=True)
-
-
-def summary(grey: Tensor, distances: Tensor) -> Tensor:
-    """Symmetry, contrast, clipping and the darkness of each edge, for faults of the whole frame."""
-    height, width = map(int, grey.shape[2:])
-    light = (grey + 1) * (grey + 1)
-    strips = []
-    for depth in EDGE_DEPTHS:
-        rows, columns = round(height * depth), round(width * depth)
-        strips += [
-            light[:, :, :rows],
-            light[:, :, -rows:],
-            light[..., :columns],
-            light[..., -columns:],
-        ]
-    squares = [mean(distances * distances), *map(mean, strips)]
-    white, black = (mean(((sign * grey - 0.94) * 60).sigmoid()) for sign in (1, -1))
-    contrast = mean((grey - mean(grey)).abs())
-    amounts = torch.cat([torch.cat(squares, 1).sqrt(), contrast, white], 1)
-    return torch.cat([loudness(amounts), white * 3, black * 3, mean(grey)], 1)
-
-
 def surface(frame: Tensor) -> Tensor:
-    """Colour and the logarithm of the gradient, at half size.
+    """Colour, gradients and clipping, at half size.
 
     Features learnt on photographs barely tell exactly flat from nearly flat, or pure magenta from
-    pink, and those are what give a missing texture away.
+    pink, and those are what give a missing texture away. Only noise changes hue at every pixel.
     """
-    steps = frame.new_tensor([[[-1, 1], [-1, 1]], [[-1, -1], [1, 1]], [[1, -1], [-1, 1]]]) / 6
-    gradients = functional.conv2d(frame, steps[:, None].repeat(1, 3, 1, 1), stride=2)
+    kernels = [[[[share * step for step in row] for row in steps] for share in mix]
+               for mix in MIXES for steps in STEPS]  # fmt: skip
+    steps = functional.conv2d(frame, frame.new_tensor(kernels), stride=2).abs()
+    # The grey steps stay apart, since a stretched texture has them in one direction only.
+    sums = [[index == kept for index in range(9)] for kept in range(3)] + [[0] * 3 + [1] * 6]
+    gradients = functional.conv2d(steps, frame.new_tensor(sums)[..., None, None])
     colors = functional.avg_pool2d(frame, 2)
-    return torch.cat([colors, loudness(gradients.abs())], 1)
+    clipped = ((torch.cat([colors, -colors], 1) - CLIPPED_BEYOND) * CLIPPED_SHARPNESS).sigmoid()
+    return torch.cat([colors, loudness(gradients), clipped], 1)

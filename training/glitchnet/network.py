@@ -6,13 +6,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .kinds import KINDS
-from .measures import SUMMARY_SIZE, loudness, mean, quarter_grey, summary, surface, twin_distances
+from .measures import SURFACE_CHANNELS, surface
+from .pictures import FRAME_SIZE
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 # Pixels per cell of the fault map.
 CELL = 8
-# Lets the few weights that judge the whole frame outvote the map within a short training run.
-WHOLE_FRAME_GAIN = 4
 # Heat passes 0.5 one logit before the score does, so a region is the fault and not just its peak.
 HEAT_MARGIN = 1.0
 
@@ -28,8 +27,7 @@ def convolution(
 
 
 class GlitchNet(nn.Module):
-    # Width and height. About 230 M multiply-adds, which keeps a frame inside the speed budget.
-    size = (352, 192)
+    size = FRAME_SIZE
 
     def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
@@ -39,14 +37,13 @@ class GlitchNet(nn.Module):
         self.stride16 = trunk.blocks[2]
         self.stride32 = trunk.blocks[3][:2]
         self.surface = nn.Sequential(
-            convolution(6, 24, 2, stride=2),
+            convolution(SURFACE_CHANNELS, 24, 2, stride=2),
             convolution(24, 32, 2, stride=2),
             convolution(32, 32, 3),
         )
         self.surface_down = convolution(32, 32, 2, stride=2)
-        self.similarity = convolution(4, 16, 3)
         self.context = convolution(128, 64)
-        self.middle = convolution(96 + 32 + 16 + 64, 64)
+        self.middle = convolution(96 + 64 + 32, 64)
         self.scene = nn.Sequential(nn.Conv2d(64, 32, 1), nn.ReLU(), nn.Conv2d(32, 64, 1))
         self.mix = nn.Sequential(convolution(64, 64, 5, groups=64), convolution(64, 48))
         self.detail = convolution(64 + 32, 48)
@@ -54,15 +51,6 @@ class GlitchNet(nn.Module):
         self.head = nn.Conv2d(48, 1 + len(KINDS), 1)
         # Most cells are clean: starting there spares the first steps from unlearning 50%.
         nn.init.constant_(self.head.bias[:1], -3)
-        self.whole_frame = nn.Sequential(
-            nn.Conv2d(SUMMARY_SIZE, 96, 1),
-            nn.ReLU(),
-            nn.Conv2d(96, 48, 1),
-            nn.ReLU(),
-            nn.Conv2d(48, 1 + len(KINDS), 1),
-        )
-        nn.init.zeros_(self.whole_frame[-1].weight)
-        nn.init.zeros_(self.whole_frame[-1].bias)
 
     def train(self, mode: bool = True) -> "GlitchNet":
         super().train(mode)
@@ -74,23 +62,17 @@ class GlitchNet(nn.Module):
         # The stem keeps its pretrained weights: its gradient would be a third of each step.
         with torch.no_grad():
             stem = self.stem(frame)
-            grey = quarter_grey(frame)
-            distances = twin_distances(grey)
-            similarity = loudness(functional.avg_pool2d(distances, 4))
             measured = surface(frame)
         fine, local = self.stride8(stem), self.surface(measured)
         middle = self.stride16(fine)
         context = functional.interpolate(self.context(self.stride32(middle)), scale_factor=2)
-        middle = self.middle(
-            torch.cat([middle, self.similarity(similarity), context, self.surface_down(local)], 1)
-        )
+        middle = self.middle(torch.cat([middle, context, self.surface_down(local)], 1))
         # What is normal depends on the whole frame: flat colour is a fault only in textured art.
-        middle = self.mix(middle + self.scene(mean(middle)))
+        middle = self.mix(middle + self.scene(middle.mean((2, 3), keepdim=True)))
         merged = functional.interpolate(middle, scale_factor=2) + self.detail(
             torch.cat([fine, local], 1)
         )
         logits = self.head(self.refine(merged))
-        logits = logits + WHOLE_FRAME_GAIN * self.whole_frame(summary(grey, distances))
         return logits[:, :1], logits[:, 1:]
 
     def forward(self, frame: Tensor) -> Tensor:

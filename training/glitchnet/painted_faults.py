@@ -17,9 +17,8 @@ from .scenes import (
     random_point,
     random_sprite,
     random_words,
-    swap_channels,
 )
-from .shapes import boxes, faces, material, quads, silhouettes, spikes, whole
+from .shapes import blocks, boxes, faces, glyphs, material, quads, silhouettes, spikes, whole
 
 Painter = Callable[[Image.Image, Art], Image.Image]
 NEAREST, BILINEAR = Image.Resampling.NEAREST, Image.Resampling.BILINEAR
@@ -34,9 +33,14 @@ def within(fill: Painter, *outlines: Painter) -> Painter:
 
 def lit(fill: Image.Image, scene: Image.Image) -> Image.Image:
     """A 3D game still shades a broken texture."""
-    if chance(0.6):
+    if chance(0.5):
         return fill
-    light = Image.frombytes("L", (4, 3), bytes(random.randint(90, 255) for _ in range(12)))
+    if chance(0.5):
+        light = Image.frombytes("L", (4, 3), bytes(random.randint(70, 255) for _ in range(12)))
+    else:
+        gain = log_uniform(1.2, 3)
+        light = scene.reduce(random.choice([6, 12])).convert("L")
+        light = light.point([min(255, round(20 + level * gain)) for level in range(256)])
     return ImageChops.multiply(fill, light.resize(scene.size, BILINEAR).convert("RGB"))
 
 
@@ -121,8 +125,10 @@ def striped(scene: Image.Image, _: Art) -> Image.Image:
 def garbled(scene: Image.Image, art: Art) -> Image.Image:
     """Texture memory that holds pieces of something else."""
     side = random.choice([4, 8, 8, 16])
-    source = swap_channels(random.choice(art.pictures).resize((192, 128), NEAREST))
-    pixels = np.asarray(source) * np.uint8(random.choice([1, 1, 3, 7]))
+    source = random.choice(art.pictures).resize((192, 128), NEAREST)
+    pixels = np.asarray(source)[..., np.random.permutation(3)] * np.uint8(
+        random.choice([1, 1, 3, 7])
+    )
     tiles = pixels.reshape(-1, side, 192 // side, side, 3).swapaxes(1, 2).reshape(-1, side, side, 3)
     rows, columns = scene.height // side + 1, scene.width // side + 1
     grid = tiles[np.random.randint(len(tiles), size=(rows, columns))].swapaxes(1, 2)
@@ -133,18 +139,6 @@ def mosaic(scene: Image.Image, _: Art) -> Image.Image:
     side = random.randint(7, 22)
     small = scene.resize((scene.width // side, scene.height // side), NEAREST)
     return small.resize(scene.size, NEAREST)
-
-
-def mirrored(scene: Image.Image, _: Art) -> Image.Image:
-    width, height = scene.size
-    halves = [(0, 0, width // 2, height), (width // 2, 0, width, height)]
-    flip = ImageOps.mirror
-    if chance(0.4):
-        halves, flip = [(0, 0, width, height // 2), (0, height // 2, width, height)], ImageOps.flip
-    half = random.choice(halves)
-    faulty = scene.copy()
-    faulty.paste(flip(scene).crop(half), half)
-    return faulty
 
 
 def repeated(scene: Image.Image, _: Art) -> Image.Image:
@@ -163,14 +157,6 @@ def repeated(scene: Image.Image, _: Art) -> Image.Image:
     return faulty
 
 
-def tiled(scene: Image.Image, _: Art) -> Image.Image:
-    columns, rows = random.choice([(2, 1), (1, 2), (2, 2), (2, 2), (3, 3), (3, 1), (4, 4)])
-    size = (-(-scene.width // columns), -(-scene.height // rows))
-    piece = scene.resize(size, BILINEAR) if chance(0.5) else scene.crop((0, 0, *size))
-    grid = np.tile(np.asarray(piece), (rows, columns, 1))
-    return Image.fromarray(grid[: scene.height, : scene.width])
-
-
 def displaced(scene: Image.Image, _: Art) -> Image.Image:
     if chance(0.3):
         return scene.resize(scene.size, BILINEAR, random_box(scene.size, 0.1, 0.6))
@@ -179,6 +165,12 @@ def displaced(scene: Image.Image, _: Art) -> Image.Image:
 
 def torn(scene: Image.Image, _: Art) -> Image.Image:
     faulty = scene.copy()
+    if chance(0.4):
+        # Every other band comes from another moment.
+        depth, moved = random.randint(2, 14), ImageChops.offset(scene, random.randint(5, 40), 0)
+        for top in range(0, scene.height, 2 * depth):
+            faulty.paste(moved.crop((0, top, scene.width, top + depth)), (0, top))
+        return faulty
     for _band in range(random.randint(2, 12)):
         top = random.randrange(scene.height)
         band = scene.crop((0, top, scene.width, top + random.randint(4, 40)))
@@ -199,15 +191,15 @@ def ghosted(scene: Image.Image, art: Art) -> Image.Image:
 def trails(scene: Image.Image, art: Art) -> Image.Image:
     """What moves leaves copies of itself behind when nothing clears the frame."""
     faulty = scene.copy()
-    of_sprite = bool(art.sprites) and chance(0.5)
+    of_sprite = bool(art.sprites) and chance(0.6)
     if of_sprite:
         mover = random_sprite(art, 20, 110)
         outline, starts = mover, [random_point(scene.size) for _ in range(random.randint(1, 4))]
     else:
         mover, outline, starts = scene, ImageOps.invert(material(scene, art)), [(0, 0)]
     for x, y in starts:
-        right, down, bend = random.uniform(-9, 9), random.uniform(-7, 7), random.uniform(-0.3, 0.3)
-        for age in range(random.randint(6, 25) if of_sprite else random.randint(4, 8), -1, -1):
+        right, down, bend = random.uniform(-8, 8), random.uniform(-6, 6), random.uniform(-0.3, 0.3)
+        for age in range(random.randint(6, 25) if of_sprite else random.randint(5, 10), -1, -1):
             place = (round(x + right * age), round(y + (down + bend * age) * age))
             faulty.paste(mover, place, outline)
     return faulty
@@ -246,53 +238,64 @@ def blown_out(scene: Image.Image, _: Art) -> Image.Image:
     # Relative to the scene's own brightness: a dark scene made twice as bright is merely bright.
     mean = max(25.0, float(np.asarray(scene.reduce(8)).mean()))
     lift = random.uniform(0, 130) if chance(0.5) else 0
-    gain = max(1.5, (random.uniform(240, 520) - lift) / mean)
+    gain = max(1.5, (random.uniform(200, 480) - lift) / mean)
     faulty = scene.point([min(255, round(level * gain + lift)) for level in range(256)] * 3)
     if chance(0.2):
         return ImageChops.lighter(faulty, faulty.filter(ImageFilter.BoxBlur(5)))
     return faulty
 
 
-def bordered(scene: Image.Image, _: Art) -> Image.Image:
-    centred = chance(0.4)
-    shrink = random.uniform(0.45, 0.7 if centred else 0.88)
-    both = random.uniform(0.45, 0.85)
-    across, down = random.choice([(shrink, 1), (1, shrink), (both, both), (both, shrink)])
-    width, height = round(scene.width * across), round(scene.height * down)
-    x, y = (0.5, 0.5) if centred else (random.randint(0, 1), random.randint(0, 1))
-    left, top = round(x * (scene.width - width)), round(y * (scene.height - height))
-    box = (left, top, left + width, top + height)
-    faulty = Image.new("RGB", scene.size)
-    faulty.paste(scene.resize((width, height), BILINEAR) if chance(0.7) else scene.crop(box), box)
+def unblended(scene: Image.Image, art: Art) -> Image.Image:
+    """Sprites drawn without their alpha, each in the box that should be clear."""
+    faulty, sprite = scene.copy(), random_sprite(art, 18, 110) if art.sprites else scene.reduce(6)
+    box = Image.new("RGBA", sprite.size, textures.BLACK if chance(0.75) else textures.fault_color())
+    box.alpha_composite(sprite.convert("RGBA"))
+    for _ in range(random.choice([1, 2, 3, 6])):
+        x, y = random_point(scene.size)
+        faulty.paste(box, (x - box.width // 2, y - box.height // 2))
     return faulty
 
 
-# Kind, painter and weight. The weights lean towards the kinds GLIB found most often.
+# What a surface shows when its texture fails: kind, painter and weight.
+SURFACES: tuple[tuple[str, Painter, float], ...] = (
+    ("color-block", flat, 5),
+    ("color-block", checker, 2),
+    ("noise", static, 2),
+    ("noise", garbled, 1),
+)
+
+# The weights lean towards the kinds GLIB found most often. Mirrored frames and black borders are
+# missing because the runtime measures those itself.
 PAINTERS: tuple[tuple[str, Painter, float], ...] = (
-    ("color-block", within(flat, boxes, boxes, quads, faces, spikes, material, silhouettes), 22),
-    ("color-block", within(checker, boxes, quads, faces, material, silhouettes), 5),
-    ("color-block", within(smeared, spikes, spikes, faces, boxes), 7),
-    ("color-block", within(stretched, spikes, faces, material, whole), 4),
-    ("color-block", within(discoloured, boxes, faces, material), 4),
-    ("noise", within(static, boxes, quads, faces, material, material, silhouettes, whole), 11),
-    ("noise", within(speckled, boxes, material, whole), 3),
-    ("noise", within(striped, boxes, material, whole, whole), 4),
-    ("noise", within(garbled, boxes, quads, faces, material), 4),
+    ("color-block", within(flat, boxes, boxes, quads, faces, spikes, material, silhouettes), 26),
+    ("color-block", within(flat, glyphs, glyphs, blocks, material, whole), 7),
+    ("color-block", within(checker, boxes, quads, faces, material, silhouettes, glyphs), 6),
+    ("color-block", within(smeared, spikes, spikes, faces, boxes), 8),
+    ("color-block", within(stretched, spikes, spikes, faces, material, whole), 7),
+    ("color-block", within(discoloured, boxes, faces, material, blocks), 4),
+    ("color-block", unblended, 5),
+    ("noise", within(static, boxes, quads, faces, material, material, silhouettes, whole), 8),
+    ("noise", within(static, glyphs, blocks), 2),
+    ("noise", within(speckled, boxes, material, whole), 2.5),
+    ("noise", within(striped, boxes, faces, material, whole, whole), 4),
+    ("noise", within(garbled, boxes, quads, faces, material, blocks, whole), 4),
     ("noise", within(mosaic, boxes), 1.5),
-    ("repetition", mirrored, 5),
-    ("repetition", repeated, 8),
-    ("repetition", tiled, 2.5),
-    ("repetition", within(displaced, boxes), 3),
-    ("repetition", torn, 1.5),
-    ("overlay", within(ghosted, whole, whole, whole, boxes), 7),
-    ("overlay", trails, 6),
-    ("missing-object", within(cleared, faces, quads), 3),
-    ("text", broken_text, 5),
-    ("overexposed", within(blown_out, whole, whole, boxes, material), 6),
-    ("black-border", bordered, 6),
+    ("repetition", repeated, 2),
+    ("repetition", within(displaced, boxes, boxes, blocks), 2),
+    ("repetition", torn, 2.5),
+    ("overlay", within(ghosted, whole, whole, whole, boxes), 3),
+    ("overlay", trails, 10),
+    ("missing-object", within(cleared, faces, quads, material), 3),
+    ("text", broken_text, 7),
+    ("overexposed", within(blown_out, whole, whole, whole, boxes, material), 9),
 )
 
 
 def paint_fault(scene: Image.Image, art: Art) -> tuple[str, Image.Image]:
     [(kind, painter, _)] = random.choices(PAINTERS, [weight for *_, weight in PAINTERS])
     return kind, painter(scene, art)
+
+
+def paint_surface(scene: Image.Image, outline: Image.Image, art: Art) -> tuple[str, Image.Image]:
+    [(kind, painter, _)] = random.choices(SURFACES, [weight for *_, weight in SURFACES])
+    return kind, Image.composite(painter(scene, art), scene, outline)

@@ -6,8 +6,12 @@ from PIL import Image
 # A channel must move this far (of 255) for a pixel to count as changed: an eighth of the range
 # is plain to see, and lighting flicker stays below it.
 CHANGED_LEVEL = 32
-# Least share of the frame a fault must change to count as visible: 26 pixels square at 640x360.
+# Least share of the frame a fault must change to be harvested: 26 pixels square at 640x360.
 VISIBLE_SHARE = 0.003
+# What the shipped network sees. Its 230 M multiply-adds keep a frame inside the speed budget.
+FRAME_SIZE = (352, 192)
+# A frame's size while faults are painted on it: larger, so that their edges get scaled too.
+CANVAS_SIZE = (420, 230)
 
 Size = tuple[int, int]
 

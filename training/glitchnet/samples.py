@@ -9,35 +9,34 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from . import scenes
-from .corpus import HELD_OUT_MECHANISMS, read_split
+from .corpus import HELD_OUT_MECHANISMS, Frame, read_split
+from .evidence import evident_change, sampled, share_of, texture
 from .kinds import KINDS
-from .painted_faults import paint_fault
+from .lookalikes import backdrop, decorate
+from .painted_faults import paint_fault, paint_surface
 from .paper_rules import paint_rule
-from .pictures import VISIBLE_SHARE, Size, changed, fit
-from .scenes import Art, chance
+from .pictures import CANVAS_SIZE, FRAME_SIZE, Size, changed, fit
+from .scenes import Art, chance, reframe
 
-# Pictures wait in memory at this size, which leaves room to crop before the model's input.
+# Pictures wait in memory at up to this size, which leaves room to crop before the model's input.
 STORED_SIZE = (512, 288)
 # Faulty frames also teach what is clean in their other cells, so they are the majority.
-CLEAN_SHARE = 0.35
+CLEAN_SHARE = 0.36
 # A step costs the same however many faults a frame holds, so small ones share a frame.
-MOST_FAULTS = 3
-CROWDED_SHARE = 0.2
+PIXELS_A_FAULT = 20_000
+CROWDED_SHARE = 0.15
 # Share of faulty samples that come from the injectors rather than from painting, by recipe.
-INJECTED_SHARE = {"mixed": 0.27, "injected": 1.0, "rules": 0.0}
+INJECTED_SHARE = {"mixed": 0.25, "injected": 1.0, "rules": 0.0}
+# An injected texture bug also gives the outline of a real surface, to paint other faults on.
+REPAINTED_SHARE = 0.4
+# The runtime measures these itself.
+MEASURED_MECHANISMS = ("mirror-effect", "viewport-wrong")
 # Harvested frames come from few games; screenshots bring many.
-SCREENSHOT_SHARE = 0.7
-BACKDROP_SHARE = 0.06
-JPEG_SHARE = 0.25
-# Faults of these kinds cannot be told from art unless they change more of the frame than others.
-LEAST_SHARE = {
-    "repetition": 0.02,
-    "overlay": 0.01,
-    "missing-object": 0.015,
-    "overexposed": 0.03,
-    "black-border": 0.08,
-}
+SCREENSHOT_SHARE = 0.6
+BACKDROP_SHARE = 0.05
+JPEG_SHARE = 0.15
+# A picture that raises false alarms is drawn up to ten times as often as one that never does.
+CALM_WEIGHT = 0.1
 
 
 @dataclass
@@ -52,17 +51,23 @@ class Fault:
 class Sample:
     pixels: np.ndarray
     faults: list[Fault]
+    # Index of the clean picture that it was made from, if it is clean.
+    source: int | None = None
+
+
+@dataclass
+class InjectedBug:
+    frame: Frame
+    clean: Image.Image
+    faulty: Image.Image
+    # Points on the fault, as shares of the width and height.
+    points: np.ndarray
 
 
 def load(path: Path) -> Image.Image:
     with Image.open(path) as picture:
-        return fit(picture, STORED_SIZE)
-
-
-def richness(picture: Image.Image) -> float:
-    """Low for mostly flat pictures, on which a painted block is as likely to be art."""
-    grey = np.asarray(picture.convert("L").reduce(4), np.int16)
-    return float(np.clip(np.mean(np.abs(np.diff(grey)) > 1), 0.1, 0.6))
+        sides = sorted(picture.size, reverse=True)
+        return fit(picture, (min(sides[0], STORED_SIZE[0]), min(sides[1], STORED_SIZE[1])))
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:
@@ -73,96 +78,109 @@ def screenshots_in(folder: Path) -> list[Path]:
     return files_in(folder, ".png", ".jpg", ".webp", ".tga")
 
 
+def weights_by_author(frames: list[Frame]) -> np.ndarray:
+    """An author with many frames counts for more than one with few, but not in proportion."""
+    sizes = Counter(frame.author for frame in frames)
+    weights = np.array([sizes[frame.author] ** -0.5 for frame in frames])
+    return weights / weights.sum()
+
+
+def weighted_index(weights: np.ndarray) -> int:
+    totals = weights.cumsum()
+    return int(totals.searchsorted(random.random() * totals[-1]))
+
+
+def evident_bugs(frames: list[Frame], twins: dict[Path, Image.Image]) -> list[InjectedBug]:
+    bugs = []
+    for frame in frames:
+        if not frame.kind or frame.mechanism in HELD_OUT_MECHANISMS + MEASURED_MECHANISMS:
+            continue
+        pair = (twins[frame.twin], load(frame.path))
+        canvases = (picture.resize(CANVAS_SIZE, Image.Resampling.NEAREST) for picture in pair)
+        if (mask := evident_change(frame.kind, *canvases)) is not None:
+            points = np.array(random.choices(np.argwhere(mask), k=32)) / mask.shape
+            bugs.append(InjectedBug(frame, *pair, points[:, ::-1]))
+    return bugs
+
+
 class Sampler:
     def __init__(self, corpus: Path, art: Path, fonts: Path, recipe: str) -> None:
         self.recipe = recipe
         self.paint = paint_rule if recipe == "rules" else paint_fault
         frames = read_split(corpus, "train")
-        frames = [frame for frame in frames if frame.mechanism not in HELD_OUT_MECHANISMS]
-        self.pictures = {frame.path: load(frame.path) for frame in frames}
-        self.clean = [frame for frame in frames if not frame.kind]
-        # A blank frame is also what a fade or a loading screen looks like.
-        self.faulty = [
-            frame
-            for frame in frames
-            if frame.kind and self.pictures[frame.path].getcolors(1) is None
-        ]
-        # An author with many scenes counts for more than one with few, but not in proportion.
-        sizes = Counter(frame.author for frame in self.clean)
-        self.clean_weights = np.cumsum(
-            [sizes[frame.author] ** -0.3 for frame in self.clean]
-        ).tolist()
-        self.screenshots = [load(path) for path in screenshots_in(art / "screenshots")]
-        self.screenshot_weights = np.cumsum(list(map(richness, self.screenshots))).tolist()
+        clean = [frame for frame in frames if not frame.kind]
+        twins = {frame.path: load(frame.path) for frame in clean}
+        self.bugs = evident_bugs(frames, twins)
+        self.bug_weights = weights_by_author([bug.frame for bug in self.bugs])
+        screenshots = [load(path) for path in screenshots_in(art / "screenshots")]
         self.art = Art(
-            self.screenshots + [self.pictures[frame.path] for frame in self.clean],
+            [*twins.values(), *screenshots],
             [Image.open(path).convert("RGBA") for path in files_in(art / "sprites", ".png")],
             files_in(fonts, ".ttf"),
         )
+        self.weights = np.append(
+            weights_by_author(clean) * (1 - SCREENSHOT_SHARE),
+            [SCREENSHOT_SHARE / len(screenshots) for _ in screenshots],
+        )
+        # Few faults are evident on flat art, so it is seldom painted on.
+        richness = [share_of(texture(sampled(picture))) for picture in self.art.pictures]
+        self.canvas_weights = self.weights * np.clip(richness, 0.08, 0.4)
+        self.alarms = np.full(len(self.weights), 0.2)
 
-    def scene(self, size: Size) -> Image.Image:
+    def note_alarms(self, samples: list[Sample], alarms: list[float]) -> None:
+        for sample, alarm in zip(samples, alarms, strict=True):
+            if sample.source is not None:
+                self.alarms[sample.source] += (alarm - self.alarms[sample.source]) / 3
+
+    def scene(self, source: int, size: Size) -> Image.Image:
         if self.art.sprites and chance(BACKDROP_SHARE):
-            return scenes.decorate(scenes.backdrop(size, self.art), self.art)
-        if self.screenshots and chance(SCREENSHOT_SHARE):
-            [picture] = random.choices(self.screenshots, cum_weights=self.screenshot_weights)
-        else:
-            [frame] = random.choices(self.clean, cum_weights=self.clean_weights)
-            picture = self.pictures[frame.path]
-        return scenes.decorate(scenes.reframe([picture], size)[0], self.art)
+            return decorate(backdrop(size, self.art), self.art)
+        return decorate(reframe([self.art.pictures[source]], size)[0], self.art)
 
-    def fault(self, size: Size) -> tuple[str, Image.Image, Image.Image]:
+    def injected(self, size: Size) -> tuple[str, Image.Image, Image.Image]:
         """A kind, a clean picture and its faulty twin."""
-        if chance(INJECTED_SHARE[self.recipe]):
-            frame = random.choice(self.faulty)
-            twins = [self.pictures[frame.twin], self.pictures[frame.path]]
-            # A crop could cut a border away and leave only the shift it caused.
-            if frame.kind != "black-border":
-                twins = scenes.reframe(twins, size)
-            return str(frame.kind), twins[0], twins[1]
-        clean = self.scene(size)
+        bug = self.bugs[weighted_index(self.bug_weights)]
+        clean, faulty = reframe([bug.clean, bug.faulty], size, tuple(random.choice(bug.points)))
+        is_surface = str(bug.frame.mechanism).startswith(("texture", "material"))
+        if self.recipe == "mixed" and is_surface and chance(REPAINTED_SHARE):
+            outline = Image.fromarray(changed(np.asarray(clean), np.asarray(faulty)))
+            kind, faulty = paint_surface(clean, outline, self.art)
+            return kind, clean, faulty
+        return str(bug.frame.kind), clean, faulty
+
+    def painted(self, size: Size) -> tuple[str, Image.Image, Image.Image]:
+        clean = self.scene(weighted_index(self.canvas_weights), size)
         kind, faulty = self.paint(clean, self.art)
         return kind, clean, faulty
 
     def draw(self, size: Size) -> Sample:
-        # Faults are painted above the model's resolution, so their edges are scaled like real ones.
-        width = 2 * random.randint(190, 230)
-        canvas = (width, 2 * round(width * random.uniform(0.25, 0.31)))
+        scale = CANVAS_SIZE[0] / FRAME_SIZE[0] * random.uniform(0.9, 1.1)
+        width, height = (2 * round(side * scale * random.uniform(0.95, 1.05) / 2) for side in size)
         if chance(CLEAN_SHARE):
-            return Sample(deliver(self.scene(canvas), size), [])
-        faults: list[Fault] = []
-        while not faults:
-            kind, clean, faulty = self.fault(canvas)
-            faults = visible_fault(kind, clean, faulty)
-        for _ in range(MOST_FAULTS - 1 if self.recipe != "injected" else 0):
-            if sum(fault.mask.mean() for fault in faults) > CROWDED_SHARE:
+            source = weighted_index(self.weights * (CALM_WEIGHT + self.alarms))
+            return Sample(deliver(self.scene(source, (width, height)), size), [], source)
+        make = self.injected if chance(INJECTED_SHARE[self.recipe]) else self.painted
+        mask = None
+        while mask is None:
+            kind, clean, faulty = make((width, height))
+            mask = evident_change(kind, clean, faulty)
+        faults = [Fault(KINDS.index(kind), mask)]
+        for _ in range(size[0] * size[1] // PIXELS_A_FAULT if self.recipe != "injected" else 0):
+            if sum(share_of(fault.mask) for fault in faults) > CROWDED_SHARE:
                 break
             kind, painted = self.paint(faulty, self.art)
-            added = visible_fault(kind, faulty, painted)
-            if added and added[0].mask.mean() < CROWDED_SHARE:
+            added = evident_change(kind, faulty, painted)
+            if added is not None and share_of(added) < 2 * CROWDED_SHARE:
                 for fault in faults:
-                    fault.mask &= ~added[0].mask
-                faults, faulty = faults + added, painted
-        return Sample(deliver(faulty, size), faults)
-
-
-def visible_fault(kind: str, clean: Image.Image, faulty: Image.Image) -> list[Fault]:
-    """The fault between two pictures, or none if it changed too little."""
-    # Every second pixel is ample for cells eight wide.
-    before, after = (
-        np.asarray(p.resize((p.width // 2, p.height // 2), Image.Resampling.NEAREST))
-        for p in (clean, faulty)
-    )
-    mask = changed(before, after)
-    if kind == "black-border":
-        mask &= ~changed(after, np.zeros_like(after))
-    visible = mask.mean() >= LEAST_SHARE.get(kind, VISIBLE_SHARE)
-    return [Fault(KINDS.index(kind), mask)] if visible else []
+                    fault.mask &= ~added
+                faults, faulty = [*faults, Fault(KINDS.index(kind), added)], painted
+        return Sample(deliver(faulty, size), [fault for fault in faults if fault.mask.any()])
 
 
 def deliver(picture: Image.Image, size: Size) -> np.ndarray:
     """Both classes take the same road to the model, so that it holds no clue to the label."""
     if chance(JPEG_SHARE):
         file = io.BytesIO()
-        picture.save(file, "JPEG", quality=random.randint(50, 95))
+        picture.save(file, "JPEG", quality=random.randint(60, 95))
         picture = Image.open(file)
     return np.asarray(fit(picture, size))

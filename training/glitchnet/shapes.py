@@ -29,6 +29,31 @@ def quads(scene: Image.Image, _: Art) -> Image.Image:
     return mask
 
 
+def glyphs(scene: Image.Image, _: Art) -> Image.Image:
+    """Lines of text or icons whose letters have all become their rectangles."""
+    mask = Image.new("L", scene.size)
+    height = round(log_uniform(6, 26))
+    width = round(height * random.uniform(0.5, 1))
+    (left, top), gap = random_point(scene.size), random.choice([0, 1, 2, 4])
+    for line in range(random.randint(1, 4)):
+        for index in range(random.randint(3, 14)):
+            x, y = left + (index - 4) * (width + gap), top + round(line * height * 1.4)
+            if chance(0.85):
+                mask.paste(255, (x, y + random.choice([0, 0, height // 4]), x + width, y + height))
+    return mask
+
+
+def blocks(scene: Image.Image, _: Art) -> Image.Image:
+    """Small squares on a grid, as failing video memory leaves them."""
+    side = round(log_uniform(4, 20))
+    grid = np.random.random((scene.height // side, scene.width // side)) < log_uniform(0.05, 0.5)
+    mask = Image.fromarray(grid.astype(np.uint8) * 255).resize(scene.size, Image.Resampling.NEAREST)
+    box = random_box(scene.size, 0.05, 1)
+    within = Image.new("L", scene.size)
+    within.paste(mask.crop(box), box)
+    return within
+
+
 def faces(scene: Image.Image, _: Art) -> Image.Image:
     """Triangles and quadrilaterals, like a mesh's faces in perspective."""
     mask = Image.new("L", scene.size)

@@ -16,16 +16,20 @@ from .loss import dense_loss
 from .muon import Muon
 from .network import CELL, GlitchNet
 from .paper_network import PaperNet
+from .pictures import Size
 from .samples import Sampler
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-BATCH = 16
+BATCH = 24
+# A crop costs a third of a frame and teaches nearly as much. Whole frames come last, because
+# what is normal depends on the rest of the picture.
+CROP_SIZE = (192, 128)
 WARM_UP_SHARE = 0.01
 # Muon's rate is a share of each weight's norm, AdamW's an absolute step.
 MUON_RATE_FACTOR = 4
 CHECKPOINT_SECONDS = 60
-# The saved weights average about the last hundred steps, which steadies small batches.
-AVERAGE_DECAY = 0.99
+# The saved weights average about the last two hundred steps, which steadies small batches.
+AVERAGE_DECAY = 0.995
 
 
 def to_input(pixels: np.ndarray) -> Tensor:
@@ -58,25 +62,27 @@ def weights_of(model: Path, network: nn.Module) -> dict[str, Tensor]:
     }
 
 
-def batch_loss(network: nn.Module, sampler: Sampler) -> Tensor:
-    samples = [sampler.draw(network.size) for _ in range(BATCH)]
+def batch_loss(network: nn.Module, sampler: Sampler, size: Size) -> Tensor:
+    samples = [sampler.draw(size) for _ in range(BATCH)]
     frames = to_input(np.stack([sample.pixels for sample in samples]))
     if isinstance(network, PaperNet):
         labels = frames.new_tensor([bool(sample.faults) for sample in samples])
         return functional.binary_cross_entropy_with_logits(network(frames), labels)
     faults = [fault for sample in samples for fault in sample.faults]
     owners = [index for index, sample in enumerate(samples) for _ in sample.faults]
-    cells = (network.size[0] // CELL, network.size[1] // CELL)
+    cells = (size[0] // CELL, size[1] // CELL)
     masks = [Image.fromarray(fault.mask.astype(np.float32)) for fault in faults]
     shares = np.array([mask.resize(cells, Image.Resampling.BOX) for mask in masks], np.float32)
     fault_logits, kind_logits = network.maps(frames)
-    return dense_loss(
+    loss, alarms = dense_loss(
         fault_logits,
         kind_logits,
         torch.from_numpy(shares).to(DEVICE).reshape(-1, *fault_logits.shape[1:]),
         frames.new_tensor([fault.kind for fault in faults]).long(),
         frames.new_tensor(owners).long(),
     )
+    sampler.note_alarms(samples, alarms.tolist())
+    return loss
 
 
 def make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
@@ -86,7 +92,7 @@ def make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
         for name, layer in network.named_modules()
         if isinstance(layer, nn.Conv2d)
         and layer.groups == 1
-        and not name.startswith(("stem", "scene", "head", "whole_frame"))
+        and not name.startswith(("stem", "scene", "head"))
     ]
     mixing = {id(layer.weight): layer.weight for layer in layers}
     rest = [weight for weight in network.parameters() if id(weight) not in mixing]
@@ -94,7 +100,13 @@ def make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
 
 
 def train(
-    run: Path, sampler: Sampler, name: str, minutes: float, rate: float, start: Path | None
+    run: Path,
+    sampler: Sampler,
+    name: str,
+    minutes: float,
+    rate: float,
+    crop_share: float,
+    start: Path | None,
 ) -> None:
     network = PaperNet() if name == "paper" else GlitchNet(pretrained=start is None)
     if start:
@@ -120,7 +132,8 @@ def train(
             started, cpu_started = time.monotonic(), time.process_time()
             progress = spent["seconds"] / (minutes * 60)
             schedule = min(progress / WARM_UP_SHARE, 1 - progress)
-            loss = batch_loss(network, sampler)
+            cropped = progress < crop_share and name != "paper"
+            loss = batch_loss(network, sampler, CROP_SIZE if cropped else network.size)
             network.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 3)
