@@ -7,6 +7,9 @@ use crate::protocol::{Inspection, NodeId, Patch, ProbeRequest, PropertyState, Sc
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+/// An element with utility classes has dozens of rules, and each costs a question to the page.
+const MOST_ADDITIONS: usize = 12;
+
 pub struct Stylebook {
     properties: Vec<String>,
     asked: HashSet<Subject>,
@@ -20,6 +23,8 @@ pub enum Reach {
     Element,
     /// Every element that takes the property from the same rule.
     Rule,
+    /// Every element that would take it from this rule, which does not declare it yet.
+    Adding(u32),
 }
 
 /// A change, and the elements that it is for.
@@ -58,12 +63,32 @@ impl Stylebook {
         self.state(subject, property)?.declaration.as_ref()?.rule
     }
 
+    /// The shared rules to which a declaration of the property could be added, and win.
+    pub fn additions(&self, subject: impl Into<Subject>, property: &str) -> Vec<Reach> {
+        let subject = subject.into();
+        let state = self.state(subject, property).and_then(|state| state.declaration.as_ref());
+        if state.is_some_and(|declaration| !declaration.shared) {
+            return Vec::new();
+        }
+        let rules =
+            self.inspections.get(&subject).into_iter().flat_map(|inspection| &inspection.shared_rules);
+        let stronger = rules.take_while(|&&rule| Some(rule) != self.rule(subject, property));
+        stronger.take(MOST_ADDITIONS).map(|&rule| Reach::Adding(rule)).collect()
+    }
+
     /// The element from which `node` has an inherited property: itself, or the nearest ancestor that sets it.
     pub fn origin(&self, snapshot: &Snapshot, node: NodeId, property: &str) -> Option<NodeId> {
         snapshot.lineage(node).find(|&node| {
             let declaration = self.state(node, property).and_then(|state| state.declaration.as_ref());
-            declaration
-                .is_some_and(|declaration| !matches!(declaration.value.as_deref(), Some("inherit" | "unset")))
+            let computed = |node: NodeId| self.state(node, property).map(|state| &state.computed);
+            let outer = snapshot.node(node).parent.and_then(computed);
+            // A link's colour and a heading's weight are the browser's own, and show only in the value.
+            let is_preset = !matches!(property, "line-height" | "letter-spacing")
+                && outer.zip(computed(node)).is_some_and(|(outer, own)| outer != own);
+            is_preset
+                || declaration.is_some_and(|declaration| {
+                    !matches!(declaration.value.as_deref(), Some("inherit" | "unset"))
+                })
         })
     }
 
@@ -84,8 +109,12 @@ impl Stylebook {
             .state(subject, key)
             .and_then(|state| state.declaration.as_ref())
             .is_some_and(|declaration| declaration.shared);
-        let scope =
-            if reach == Reach::Rule || !is_shared { self.scope(host, subject, key).await? } else { None };
+        let rule = match reach {
+            Reach::Adding(rule) => Some(rule),
+            Reach::Element if is_shared => None,
+            Reach::Element | Reach::Rule => self.rule(subject, key),
+        };
+        let scope = self.scope(host, subject, rule, key).await?;
         let selector = scope.map_or(&own, |scope| &scope.selector);
         let patch = |property: &String| Patch {
             node: subject.node,
@@ -106,9 +135,10 @@ impl Stylebook {
         &mut self,
         host: &mut impl Host,
         subject: Subject,
+        rule: Option<u32>,
         property: &str,
     ) -> Result<Option<&Scope>> {
-        let Some(rule) = self.rule(subject, property) else { return Ok(None) };
+        let Some(rule) = rule else { return Ok(None) };
         let key = format!("{property}{}", subject.pseudo.map_or("", |pseudo| pseudo.selector()));
         Ok(Some(match self.scopes.entry((rule, key)) {
             Entry::Occupied(known) => known.into_mut(),

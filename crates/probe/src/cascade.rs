@@ -77,7 +77,15 @@ impl Cascade {
         };
         let selector = identity::selector(element) + pseudo;
         let properties = properties.iter().zip(reader.values(&style)).enumerate().map(state).collect();
-        Ok(Some(Inspection { subject, selector, properties }))
+        let mut rules = declared.rules.clone();
+        rules.retain(|&(id, _)| self.rules.all[id as usize].is_shared(element, subject.pseudo));
+        rules.sort_by_key(|&(id, specificity)| std::cmp::Reverse((specificity, id)));
+        Ok(Some(Inspection {
+            subject,
+            selector,
+            properties,
+            shared_rules: rules.into_iter().map(|(id, _)| id).collect(),
+        }))
     }
 
     /// Those of the properties that the element takes from its `style` attribute, or from a rule for it alone.
@@ -131,7 +139,11 @@ impl Cascade {
         property: &str,
     ) -> Option<String> {
         let declared = self.declared(element, pseudo);
-        match self.ranked(&declared, property).first()?.rule {
+        let &(_, specificity) = declared.rules.iter().find(|&&(other, _)| other == id)?;
+        let layer = self.rules.all[id as usize].layer;
+        let own =
+            Contender { important: false, inline: false, layer, specificity, rule: Some(id), value: "" };
+        match self.ranked(&declared, property).first().filter(|&winner| *winner > own)?.rule {
             Some(winner) if winner == id => None,
             Some(winner) => {
                 Some(self.rules.all[winner as usize].strongest(element, pseudo)?.selector.clone())

@@ -33,6 +33,8 @@ boundary! {
         pub subject: Subject,
         pub selector: String,
         pub properties: Vec<PropertyState>,
+        /// The rules that match it and other elements too, the strongest first.
+        pub shared_rules: Vec<u32>,
     }
 
     pub struct PropertyState {
@@ -67,7 +69,7 @@ boundary! {
         pub unlike_peers: bool,
     }
 
-    /// The elements that take a property from one rule.
+    /// The elements that take a property from one rule, or would if it declared it.
     #[derive(Default)]
     pub struct Scope {
         /// The rule's selector, less the elements on which something else wins.

@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 const JITTERY_BREAKS: usize = 8;
 /// Two or three spacings that are each a pixel or two off add up to this.
 const JITTER: i32 = 4;
+const NEARLY_IDENTICAL: f32 = 0.94;
 /// Two layout engines place the same box up to this far apart.
 pub const ENGINE_DISAGREEMENT: i32 = 2;
 
@@ -130,8 +131,18 @@ fn unrecognised(matcher: &Matcher, standing: &Standing, jitter: i32) -> Vec<Clue
         }
     }
     let clue = |(node, all): (NodeId, Vec<usize>)| {
+        // In a screenshot, words that start in their place are identical or in another font.
+        let is_strict =
+            matcher.noise.exact && standing.spots[all[0]].shift.x == 0 && matcher.tree.has_words(node);
+        let good = |index: usize| {
+            if is_strict && !standing.spots[index].approximate {
+                NEARLY_IDENTICAL
+            } else {
+                matcher.noise.good
+            }
+        };
         let pieces: Vec<usize> =
-            all.iter().copied().filter(|&index| standing.spots[index].score < matcher.noise.good).collect();
+            all.iter().copied().filter(|&index| standing.spots[index].score < good(index)).collect();
         // A poor likeness here and there is noise; a change of font shows in most words.
         let widespread = pieces.len() * 2 >= all.len();
         let any_lost = pieces.iter().any(|&index| !standing.spots[index].is_found());

@@ -81,8 +81,9 @@ impl Proposer<'_> {
             }
             Symptom::Shift(found) => {
                 let mut keywords = self.keywords(lead.node, Some(found.axis));
-                if found.delta.abs() as f32 > FAR {
-                    keywords.iter_mut().for_each(|hypothesis| hypothesis.prior += 0.2);
+                for hypothesis in keywords.iter_mut().filter(|_| found.delta.abs() as f32 > FAR) {
+                    // These two turn a row into a column and back, which moves things further than any spacing.
+                    hypothesis.prior += if hypothesis.property().starts_with("flex-") { 0.45 } else { 0.2 };
                 }
                 all.extend(keywords);
                 all.extend(self.alignments(lead.node, &found));
@@ -109,7 +110,8 @@ impl Proposer<'_> {
             state.declaration.is_some() && !matches!(authored(state), Some("auto" | "none" | "inherit"));
         let applies = match property {
             "top" | "right" | "bottom" | "left" => {
-                declared && (style.position != "static" || subject.pseudo.is_some())
+                matches!(&*style.position, "absolute" | "fixed") && subject.pseudo.is_none()
+                    || declared && (style.position != "static" || subject.pseudo.is_some())
             }
             "row-gap" | "column-gap" => style.display.contains("flex") || style.display.contains("grid"),
             _ if property.starts_with("border") => declared && state.computed != "0px",

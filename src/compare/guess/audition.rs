@@ -15,7 +15,7 @@ const LEAST_LIKELIHOOD: f32 = 0.12;
 const NOISE: f32 = 2.0;
 /// A guess must mend this share of what is wrong where it changes anything, and of all that is wrong in the area.
 const SHARE_WHERE_CHANGED: f32 = 0.5;
-const SHARE_OF_AREA: f32 = 0.15;
+const SHARE_OF_AREA: f32 = 0.25;
 const SHARE_BEYOND_DOUBT: f32 = 0.9;
 
 /// The guess that brings `area` of the mockup closest, with `kept` on the page too; `None` if none does.

@@ -16,6 +16,8 @@ use std::collections::HashSet;
 /// A rule is blamed when at least this share of the elements that it shows on are wrong. Faint
 /// differences are not found on every one.
 const SHARE_OF_RULE: f32 = 0.45;
+/// Any rule could be added to, so that takes more.
+const SHARE_OF_ADDITION: f32 = 0.6;
 /// Blemishes beyond this many are the same few causes again.
 const MOST_INSPECTED: usize = 400;
 
@@ -86,7 +88,12 @@ async fn take_cause(
     let property = longhand(&first.property).to_owned();
     let inherits = matches!(&*property, "color" | "text-decoration-line");
     let origin = |stylebook: &Stylebook, node| {
-        let origin = stylebook.origin(tree.snapshot, node, &property);
+        let is_underlined =
+            |&outer: &NodeId| stylebook.state(outer, &property).is_some_and(|state| state.computed != "none");
+        // An underline is not inherited but drawn through all that its element holds.
+        let drawing =
+            tree.snapshot.lineage(node).find(is_underlined).filter(|_| property == "text-decoration-line");
+        let origin = drawing.or_else(|| stylebook.origin(tree.snapshot, node, &property));
         // A wrapper fades its content as well as the content itself would.
         let wraps =
             |&outer: &NodeId| property == "opacity" && tree.rect(outer).area() <= 2 * tree.rect(node).area();
@@ -145,6 +152,17 @@ async fn take_cause(
         )
     {
         change = stylebook.change(host, node.into(), Reach::Element, &property, &properties, &value).await?;
+    }
+    // A declaration may be lacking from a rule that the wrong elements share.
+    let mended = |nodes: &[NodeId]| showing(nodes).iter().filter(|node| wrong.contains(node)).count();
+    for reach in stylebook.additions(node, &property) {
+        if mended(&change.nodes) == wrong.len() {
+            break;
+        }
+        let wider = stylebook.change(host, node.into(), reach, &property, &properties, &value).await?;
+        if mended(&wider.nodes) > mended(&change.nodes) && is_mostly_wrong(&wider.nodes, SHARE_OF_ADDITION) {
+            change = wider;
+        }
     }
     let covered = |blemish: &Blemish| {
         blemish.node == first.node

@@ -4,15 +4,18 @@ use super::{Search, Trial};
 use crate::Result;
 use crate::compare::explain::clues::Clue;
 use crate::compare::explain::hypothesis::{self, Hypothesis};
+use crate::compare::stylebook::Reach;
 use crate::host::Host;
 use crate::protocol::Patch;
 use std::collections::HashSet;
 
 /// Layout responds almost linearly, so a third correction finds nothing new.
 const CORRECTIONS: u8 = 2;
+const MOST_ADDITIONS: usize = 4;
 
 impl Search<'_> {
-    /// The length that the page's response suggests, and the same change on the other sides.
+    /// The length that the page's response suggests, the same change on the other sides, and for
+    /// the element's kin.
     pub(super) fn corrections(&self, trial: &Trial, clue: &Clue) -> Vec<Hypothesis> {
         let hypothesis = &trial.hypothesis;
         let mut corrections = Vec::new();
@@ -38,6 +41,20 @@ impl Search<'_> {
         }
         if responded {
             corrections.splice(..0, hypothesis.mirrored(&self.stylebook));
+        }
+        // What helps one element and leaves other clues may be lacking from a rule that it shares.
+        let is_partial = self.helps(trial, clue)
+            && !self.is_perfect(&trial.standing)
+            && self.gaps(trial, clue).is_none_or(|(_, after)| after.abs() <= 1.0);
+        if is_partial && hypothesis.reach == Reach::Element && !hypothesis.hiding() {
+            let additions = self.stylebook.additions(hypothesis.subject, hypothesis.property());
+            corrections.splice(
+                ..0,
+                additions
+                    .into_iter()
+                    .take(MOST_ADDITIONS)
+                    .map(|reach| Hypothesis { reach, ..hypothesis.clone() }),
+            );
         }
         corrections
     }
