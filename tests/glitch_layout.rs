@@ -84,6 +84,14 @@ fn a_mirrored_frame_is_found_either_way() {
 }
 
 #[test]
+fn a_score_drawn_over_the_mirror_does_not_hide_it() {
+    let score = PixelRect::new(10, 10, 90, 30);
+    let found =
+        verdict(|x, y| if score.contains(x, y) { BLACK } else { scene(x.min(WIDTH - 1 - x), y, None) });
+    assert_eq!(found.kind, Some(GlitchKind::Repetition));
+}
+
+#[test]
 fn a_symmetric_arena_with_a_player_in_it_is_clean() {
     let player = PixelRect::new(60, 100, 20, 30);
     let is_wall = |x: i32, y: i32| (x.min(WIDTH - 1 - x) + y) % 60 < 6;

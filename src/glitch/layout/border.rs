@@ -7,10 +7,12 @@ use crate::raster::PixelRect;
 const FLAT: u8 = 4;
 /// A margin narrower than this share of the frame is trim.
 const LEAST_DEPTH: f32 = 0.03;
+/// A capture's outermost pixels may be mixed with the page around the canvas.
+const RIM: usize = 2;
 /// JPEG rings for up to a block before an edge.
 const EDGE_SLACK: usize = 4;
 /// Share of the lines that may run into something inside the margin, such as a score.
-const MOST_INTRUDED: f32 = 0.25;
+const MOST_INTRUDED: f32 = 0.4;
 /// Share of the lines that must meet the scene right at the margin's edge. Dark scenes hide the rest.
 const LEAST_STRAIGHT: f32 = 0.5;
 /// One margin alone could be a night sky or a panel, so it must be straighter, and deeper than the
@@ -93,10 +95,10 @@ fn black_inside(lines: &Lines, margins: Margins) -> f32 {
 fn margin(lines: &Lines, at_end: bool) -> Option<Margin> {
     let length = lines.length();
     let at = |line: &[u8], depth: usize| line[if at_end { length - 1 - depth } else { depth }];
-    let mut outermost: Vec<u8> = lines.iter().map(|line| at(line, 0)).collect();
+    let mut outermost: Vec<u8> = lines.iter().map(|line| at(line, RIM)).collect();
     let level = *outermost.select_nth_unstable(LINE_COUNT / 2).1;
     // Lines that never leave the colour run inside a neighbouring margin, and say nothing.
-    let first_change = |line| (0..length).find(|&depth| at(line, depth).abs_diff(level) > FLAT);
+    let first_change = |line| (RIM..length).find(|&depth| at(line, depth).abs_diff(level) > FLAT);
     let mut runs: Vec<usize> = lines.iter().filter_map(first_change).collect();
     runs.sort_unstable();
     let depth = *runs.get((runs.len() as f32 * MOST_INTRUDED) as usize)?;

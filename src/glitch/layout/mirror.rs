@@ -7,12 +7,14 @@ use crate::raster::PixelRect;
 const ALIKE: u8 = 20;
 /// Least share of the pixels that must be detail. A bare shape is symmetric by design.
 const LEAST_DETAIL: f32 = 0.004;
-/// A symmetric arena or menu still differs in its text and its players. Only in art this detailed
-/// is the symmetry itself beyond design, so that a score drawn over the mirror may differ.
-const RICH_DETAIL: f32 = 0.08;
-/// Most pixels that may differ from their mirror image, as a share of the detail.
+/// Most pixels that may differ from their mirror image, as a share of the detail. A symmetric arena
+/// or menu still differs in its text and its players.
 const MOST_UNALIKE: f32 = 0.004;
-const MOST_UNALIKE_IF_RICH: f32 = 0.06;
+/// A line with this many edges and shades is not symmetric by design. If this share of the lines
+/// are such and mirrored, the rest may differ: a score is often drawn over the mirror.
+const RICH_EDGES: usize = 8;
+const RICH_SHADES: usize = 64;
+const LEAST_RICH_LINES: f32 = 0.5;
 
 /// Both halves, as far as they hold detail: nothing tells the copy from the original.
 pub fn mirrored_halves(lines: &Lines) -> Option<Vec<PixelRect>> {
@@ -20,14 +22,18 @@ pub fn mirrored_halves(lines: &Lines) -> Option<Vec<PixelRect>> {
     let details: Vec<usize> =
         lines.iter().zip(lines.iter().skip(1)).map(|(before, line)| detail(before, line)).collect();
     let total: usize = details.iter().sum();
-    let most_unalike = match share(total, LINE_COUNT * length) {
-        RICH_DETAIL.. => MOST_UNALIKE_IF_RICH,
-        LEAST_DETAIL.. => MOST_UNALIKE,
-        _ => return None,
-    };
+    if share(total, LINE_COUNT * length) < LEAST_DETAIL {
+        return None;
+    }
     // The mirror may stand between two pixels or on either of them.
     let is_mirrored = [0..length, 1..length, 0..length - 1].into_iter().any(|part| {
-        share(lines.iter().map(|line| unalike(&line[part.clone()])).sum(), total) <= most_unalike
+        let (mut all_unalike, mut rich_lines) = (0, 0);
+        for (line, &edges) in lines.iter().skip(1).zip(&details) {
+            let count = unalike(&line[part.clone()]);
+            all_unalike += count;
+            rich_lines += usize::from(count == 0 && edges >= RICH_EDGES && shades(line) >= RICH_SHADES);
+        }
+        share(all_unalike, total) <= MOST_UNALIKE || share(rich_lines, LINE_COUNT) >= LEAST_RICH_LINES
     });
     let first = details.iter().position(|&count| count > 0)?;
     let last = details.iter().rposition(|&count| count > 0)?;
@@ -43,4 +49,12 @@ fn detail(before: &[u8], line: &[u8]) -> usize {
 
 fn unalike(line: &[u8]) -> usize {
     line.iter().zip(line.iter().rev()).filter(|(level, twin)| level.abs_diff(**twin) > ALIKE).count()
+}
+
+fn shades(line: &[u8]) -> usize {
+    let mut seen = [false; 256];
+    for &level in line {
+        seen[usize::from(level)] = true;
+    }
+    seen.iter().filter(|&&is_seen| is_seen).count()
 }
