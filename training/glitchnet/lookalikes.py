@@ -11,6 +11,7 @@ from .scenes import (
     chance,
     ink_on,
     log_uniform,
+    pen,
     random_box,
     random_font,
     random_point,
@@ -38,6 +39,7 @@ def add_labels(scene: Image.Image, art: Art) -> None:
     x, y = random_point((scene.width * 3 // 4, scene.height - 20))
     panel = (*(any_color() if chance(0.6) else BLACK), random.choice([0, 0, 150, 255, 255]))
     ink = ink_on(panel if panel[3] else scene.getpixel((x, y)))
+    write = pen(scene, font, ink)
     outline, radius, pad = (
         ink if chance(0.5) else None,
         random.choice([0, 4, 9]),
@@ -51,7 +53,7 @@ def add_labels(scene: Image.Image, art: Art) -> None:
             draw.rounded_rectangle(box, radius, panel, outline)
         if chance(0.2):
             draw.text((x + 1, y + 1), words, BLACK, font)
-        draw.text((x, y), words, ink, font)
+        write(x, y, words)
         y += round(font.size * 1.3) + (2 * pad if panel[3] else 0)
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 
 import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from . import textures
 from .scenes import (
@@ -12,6 +12,7 @@ from .scenes import (
     chance,
     ink_on,
     log_uniform,
+    pen,
     random_box,
     random_font,
     random_point,
@@ -22,6 +23,7 @@ from .shapes import blocks, boxes, faces, glyphs, material, quads, silhouettes, 
 
 Painter = Callable[[Image.Image, Art], Image.Image]
 NEAREST, BILINEAR = Image.Resampling.NEAREST, Image.Resampling.BILINEAR
+TEXT_FAULTS = ("doubled", "piled", "scattered", "squeezed")
 
 
 def within(fill: Painter, *outlines: Painter) -> Painter:
@@ -213,24 +215,25 @@ def cleared(scene: Image.Image, _: Art) -> Image.Image:
 
 def broken_text(scene: Image.Image, art: Art) -> Image.Image:
     faulty, font = scene.copy(), random_font(art)
-    draw, size = ImageDraw.Draw(faulty), font.size
     x, y = random_point((scene.width * 3 // 4, scene.height - 20))
-    ink, style = ink_on(scene.getpixel((x, y))), random.choice(["doubled", "piled", "scattered"])
+    write, size = pen(faulty, font, ink_on(scene.getpixel((x, y)))), font.size
+    style, squeeze = random.choice(TEXT_FAULTS), random.uniform(0.12, 0.3)
     for line in range(random.randint(1, 3)):
         words, top = random_words(), y + line * size * 1.4
-        if style == "scattered":
+        if style in ("scattered", "squeezed"):
+            jitter = 0.7 * size if style == "scattered" else 0
             for index, glyph in enumerate(words):
-                left = x + size * (index * 0.35 + random.uniform(-0.7, 0.7))
-                draw.text((left, top + size * random.uniform(-0.8, 0.8)), glyph, ink, font)
+                left = x + size * index * squeeze + random.uniform(-jitter, jitter)
+                write(left, top + random.uniform(-jitter, jitter), glyph)
             continue
-        draw.text((x, top), words, ink, font)
+        write(x, top, words)
         for _ in range(random.randint(1, 2)):
             right, down = (
                 random.uniform(-0.8, 0.8),
                 random.choice([-1, 1]) * random.uniform(0.2, 0.5),
             )
             again = words if style == "doubled" else random_words()
-            draw.text((x + right * size, top + down * size), again, ink, font)
+            write(x + right * size, top + down * size, again)
     return faulty
 
 

@@ -111,6 +111,8 @@ class Sampler:
         clean = [frame for frame in frames if not frame.kind]
         twins = {frame.path: load(frame.path) for frame in clean}
         self.bugs = evident_bugs(frames, twins)
+        if not self.bugs:
+            raise SystemExit(f"No bug in {corpus} is evident in one frame: harvest more shots")
         self.bug_weights = weights_by_author([bug.frame for bug in self.bugs])
         screenshots = [load(path) for path in screenshots_in(art / "screenshots")]
         self.art = Art(

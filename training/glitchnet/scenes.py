@@ -3,16 +3,18 @@
 import functools
 import random
 import string
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from .pictures import CANVAS_SIZE, FRAME_SIZE, Size
-from .textures import BLACK, any_color
+from .textures import BLACK, Rgb, any_color
 
 Box = tuple[int, int, int, int]
+Pen = Callable[[float, float, str], None]
 
 
 @dataclass
@@ -112,7 +114,7 @@ def load_font(path: Path, pixels: int) -> ImageFont.FreeTypeFont:
 
 
 def random_font(art: Art) -> ImageFont.FreeTypeFont:
-    return load_font(random.choice(art.fonts), random.choice([10, 12, 14, 17, 21, 28, 38]))
+    return load_font(random.choice(art.fonts), random.choice([10, 12, 14, 17, 21, 28, 38, 50]))
 
 
 def random_words() -> str:
@@ -122,5 +124,14 @@ def random_words() -> str:
     return random.choice([words.upper(), words.title()]) + number
 
 
-def ink_on(color: tuple[int, ...]) -> tuple[int, int, int]:
+def ink_on(color: tuple[int, ...]) -> Rgb:
     return any_color() if chance(0.25) else BLACK if sum(color[:3]) > 420 else (255, 255, 255)
+
+
+def pen(scene: Image.Image, font: ImageFont.FreeTypeFont, ink: Rgb) -> Pen:
+    """Writes words at a place, plain or outlined as games often have them."""
+    draw, outline = ImageDraw.Draw(scene), round(font.size / 14) if chance(0.35) else 0
+    edge = ink_on(ink)
+    return lambda x, y, words: draw.text(
+        (x, y), words, ink, font, stroke_width=outline, stroke_fill=edge
+    )

@@ -99,6 +99,12 @@ def make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
     return [Muon(mixing.values(), 0), torch.optim.AdamW(rest, 0, weight_decay=0.02, fused=True)]
 
 
+def move_average(averaged: list[Tensor], current: list[Tensor], steps: Tensor) -> None:
+    """Forgets faster at first, or a short run would keep much of its starting weights."""
+    decay = min(AVERAGE_DECAY, (1 + int(steps)) / (10 + int(steps)))
+    get_ema_multi_avg_fn(decay)(averaged, current, steps)
+
+
 def train(
     run: Path,
     sampler: Sampler,
@@ -112,9 +118,7 @@ def train(
     if start:
         network.load_state_dict(weights_of(start, network))
     network.to(DEVICE, memory_format=torch.channels_last).train()
-    averaged = AveragedModel(
-        network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY), use_buffers=True
-    )
+    averaged = AveragedModel(network, multi_avg_fn=move_average, use_buffers=True)
     optimizers = make_optimizers(network)
     spent = {"seconds": 0.0, "cpu_seconds": 0.0, "samples": 0}
     run.mkdir(parents=True, exist_ok=True)
