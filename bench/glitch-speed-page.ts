@@ -14,7 +14,7 @@ const FRAME_SIZES = [
 
 const bytesAt = async (url: string) => new Uint8Array(await (await fetch(url)).arrayBuffer());
 
-/** Neither resizing nor a network takes longer over one picture than over another. */
+/** The slowest case: the search for copied areas takes longest where every pixel is an edge. */
 function noise(width: number, height: number): ImageData {
   const frame = new ImageData(width, height);
   frame.data.set(frame.data.map((_, at) => (at % 4 === 3 ? 255 : Math.random() * 256)));

@@ -12,7 +12,7 @@ const KEY_REACH: usize = 16;
 const LEAST_PERIOD: f32 = 1.0 / 16.0;
 /// Share of all the frame's repeats that must have the one period. Tile maps have many.
 const LEAST_AGREEMENT: f32 = 0.7;
-const FEWEST_REPEATS: usize = 60;
+const FEWEST_REPEATS: usize = 30;
 const FEWEST_LINES: usize = 8;
 /// Share of the area that must equal its copy.
 const LEAST_EQUAL: f32 = 0.95;
@@ -56,8 +56,8 @@ fn repeats_in(lines: &Lines) -> Vec<Repeat> {
     for (line, levels) in lines.iter().enumerate() {
         let edges = levels.windows(KEY_REACH).enumerate().filter(|(_, near)| {
             let (before, level) = (near[KEY_REACH / 2 - 1], near[KEY_REACH / 2]);
-            // A quarter of the edges is enough, if a copy has the same quarter as its original.
-            (level.abs_diff(before) > EDGE_STEP / 2) & level.is_multiple_of(4)
+            // An eighth of the edges is enough, if a copy has the same eighth as its original.
+            (level.abs_diff(before) > EDGE_STEP / 2) & level.is_multiple_of(8)
         });
         let key = |near: &[u8]| u64::from_le_bytes(std::array::from_fn(|at| near[2 * at]));
         let mut places: Vec<(u64, usize)> = edges.map(|(at, near)| (key(near), at)).collect();

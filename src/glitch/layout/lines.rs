@@ -1,9 +1,9 @@
-use crate::glitch::frame::over_white;
+use crate::protocol::Rgba;
 use crate::raster::{Picture, PixelRect};
 use std::ops::Range;
 
 /// Close enough that a line of text cannot hide between two of them.
-pub const LINE_COUNT: usize = 96;
+pub const LINE_COUNT: usize = 64;
 /// A step between neighbours of more than this many grey levels is an edge, not shading or dither.
 pub const EDGE_STEP: u8 = 8;
 
@@ -26,17 +26,27 @@ pub struct Lines {
 impl Lines {
     pub fn through(picture: &Picture, direction: Direction) -> Self {
         let (width, height) = (picture.width() as usize, picture.height() as usize);
-        let (length, breadth, along, between) = match direction {
-            Direction::Across => (width, height, 1, width),
-            Direction::Down => (height, width, width, 1),
-        };
-        let mut levels = Vec::with_capacity(LINE_COUNT * length);
-        for line in 0..LINE_COUNT {
-            let start = (2 * line + 1) * breadth / (2 * LINE_COUNT) * between;
-            levels.extend(picture.pixels()[start..].iter().step_by(along).take(length).map(|&pixel| {
-                let [red, green, blue] = over_white(pixel).map(u16::from);
-                ((red + 2 * green + blue) / 4) as u8
-            }));
+        let (length, breadth) =
+            if direction == Direction::Across { (width, height) } else { (height, width) };
+        let places: [usize; LINE_COUNT] =
+            std::array::from_fn(|line| (2 * line + 1) * breadth / (2 * LINE_COUNT));
+        let mut levels = vec![0; LINE_COUNT * length];
+        match direction {
+            Direction::Across => {
+                for (line, y) in levels.chunks_exact_mut(length).zip(places) {
+                    for (level, &pixel) in line.iter_mut().zip(picture.row(y as i32)) {
+                        *level = grey(pixel);
+                    }
+                }
+            }
+            // Row by row all the same, which is the order of the pixels in memory.
+            Direction::Down => {
+                for (y, row) in picture.pixels().chunks_exact(width).enumerate() {
+                    for (line, x) in levels.chunks_exact_mut(length).zip(places) {
+                        line[y] = grey(row[x]);
+                    }
+                }
+            }
         }
         Self { direction, length, breadth, levels }
     }
@@ -59,6 +69,12 @@ impl Lines {
             Direction::Down => PixelRect { left: first, top: start, right: last, bottom: end },
         }
     }
+}
+
+/// Laid over white, like the network's input.
+fn grey(pixel: Rgba) -> u8 {
+    let [red, green, blue, alpha] = pixel.map(u32::from);
+    (255 - (((255 - (red + 2 * green + blue) / 4) * (alpha + 1)) >> 8)) as u8
 }
 
 pub fn share(part: usize, whole: usize) -> f32 {

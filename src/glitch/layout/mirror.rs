@@ -19,26 +19,30 @@ const LEAST_RICH_LINES: f32 = 0.5;
 /// Both halves, as far as they hold detail: nothing tells the copy from the original.
 pub fn mirrored_halves(lines: &Lines) -> Option<Vec<PixelRect>> {
     let length = lines.length();
-    let details: Vec<usize> =
-        lines.iter().zip(lines.iter().skip(1)).map(|(before, line)| detail(before, line)).collect();
-    let total: usize = details.iter().sum();
-    if share(total, LINE_COUNT * length) < LEAST_DETAIL {
+    // The mirror may stand between two pixels or on either of them. Most lines of most frames differ
+    // from their mirror image within a few pixels, so this is all that they cost.
+    let (symmetric, part) = [0..length, 1..length, 0..length - 1]
+        .map(|part| (lines.iter().filter(|line| unalike(&line[part.clone()]).next().is_none()).count(), part))
+        .into_iter()
+        .max_by_key(|(symmetric, _)| *symmetric)?;
+    if share(symmetric, LINE_COUNT) < LEAST_RICH_LINES {
         return None;
     }
-    // The mirror may stand between two pixels or on either of them.
-    let is_mirrored = [0..length, 1..length, 0..length - 1].into_iter().any(|part| {
-        let (mut all_unalike, mut rich_lines) = (0, 0);
-        for (line, &edges) in lines.iter().skip(1).zip(&details) {
-            let count = unalike(&line[part.clone()]);
-            all_unalike += count;
-            rich_lines += usize::from(count == 0 && edges >= RICH_EDGES && shades(line) >= RICH_SHADES);
-        }
-        share(all_unalike, total) <= MOST_UNALIKE || share(rich_lines, LINE_COUNT) >= LEAST_RICH_LINES
-    });
+    let details: Vec<usize> =
+        lines.iter().zip(lines.iter().skip(1)).map(|(before, line)| detail(before, line)).collect();
+    let (mut all_unalike, mut rich_lines) = (0, 0);
+    for (line, &edges) in lines.iter().skip(1).zip(&details) {
+        let count = unalike(&line[part.clone()]).count();
+        all_unalike += count;
+        rich_lines += usize::from(count == 0 && edges >= RICH_EDGES && shades(line) >= RICH_SHADES);
+    }
+    let total = details.iter().sum();
+    let is_exact =
+        share(total, LINE_COUNT * length) >= LEAST_DETAIL && share(all_unalike, total) <= MOST_UNALIKE;
     let first = details.iter().position(|&count| count > 0)?;
     let last = details.iter().rposition(|&count| count > 0)?;
     let halves = [length / 2..length, 0..length / 2].map(|half| lines.area(half, first + 1..last + 2));
-    is_mirrored.then(|| halves.into())
+    (is_exact || share(rich_lines, LINE_COUNT) >= LEAST_RICH_LINES).then(|| halves.into())
 }
 
 /// Edges that the line before does not have too, which leaves out plain bars and frames.
@@ -47,8 +51,9 @@ fn detail(before: &[u8], line: &[u8]) -> usize {
     line.windows(2).zip(before.windows(2)).filter(|(here, there)| is_edge(here) & !is_edge(there)).count()
 }
 
-fn unalike(line: &[u8]) -> usize {
-    line.iter().zip(line.iter().rev()).filter(|(level, twin)| level.abs_diff(**twin) > ALIKE).count()
+/// The pixels that differ from their mirror image.
+fn unalike(line: &[u8]) -> impl Iterator {
+    line.iter().zip(line.iter().rev()).filter(|(level, twin)| level.abs_diff(**twin) > ALIKE)
 }
 
 fn shades(line: &[u8]) -> usize {
