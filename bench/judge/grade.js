@@ -53,6 +53,7 @@ export async function grade(testCase, run, { fix }) {
   return {
     detected,
     repaired,
+    claimed: fixes.some(({ verified }) => verified),
     error: run.error,
     seconds: run.seconds,
     listSize: named.length,

@@ -10,6 +10,7 @@ export const METRICS = [
   'recall10',
   'repaired',
   'top1OrRepaired',
+  'falselyVerified',
   'falseAlarms',
   'errors',
   'medianRank',
@@ -65,6 +66,10 @@ export function score(grades, { fix }, family) {
         )
       : undefined,
     top1OrRepaired: fix ? rate(single, ({ faults, repaired }) => repaired || inTop(1)(faults[0])) : undefined,
+    falselyVerified: rate(
+      single.filter(({ claimed }) => claimed),
+      ({ repaired }) => !repaired,
+    ),
     falseAlarms: rate(
       cases.filter(({ faults }) => !faults.length),
       (graded) => isMiss(graded, { fix }),

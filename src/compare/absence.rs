@@ -25,7 +25,7 @@ pub fn reconcile(
 ) -> Vec<Cause> {
     for found in displacements
         .iter()
-        .filter(|displacement| !displacement.confirmed)
+        .filter(|displacement| !displacement.cause.confirmed)
         .filter_map(|displacement| displacement.found)
     {
         let Some(seen) = in_room(matcher, placement, &found) else { continue };
@@ -49,7 +49,7 @@ pub fn reconcile(
         }
         let is_its_room = |displacement: &mut Displacement| {
             let makes_room = |found| makes_room(matcher, placement, &found, in_mockup);
-            !displacement.confirmed && displacement.found.is_some_and(makes_room)
+            !displacement.cause.confirmed && displacement.found.is_some_and(makes_room)
         };
         let least = if matcher.jitter > 0 { 0.0 } else { MISSING_WITH_ROOM.0 };
         for displacement in displacements.extract_if(.., is_its_room) {

@@ -175,7 +175,7 @@ fn displacements(
     let explained = explanations.into_iter().map(|explanation| verdicts::explained(matcher, explanation));
     let stands_alone = |displacement: &Displacement| {
         let follows = |found| lost.iter().any(|clue| follows_from(matcher, &found, clue));
-        displacement.confirmed
+        displacement.cause.confirmed
             || displacement.cause.kind == FindingKind::Extra
             || !displacement.found.is_some_and(follows)
     };

@@ -18,6 +18,8 @@ pub struct Cause {
     /// How much it matters, from 0 to 1.
     pub importance: f32,
     pub remedy: Remedy,
+    /// The page's own values bear the remedy out, so it is no mere side effect of other content.
+    pub confirmed: bool,
     pub verified: Option<bool>,
 }
 
@@ -47,6 +49,7 @@ impl Cause {
             pushed: 0,
             importance,
             remedy: Remedy::default(),
+            confirmed: false,
             verified: None,
         }
     }

@@ -3,10 +3,13 @@
 use super::cause::Cause;
 use super::matching::Matcher;
 use super::report::MINOR;
-use crate::protocol::FindingKind::{Appearance, Content, Extra, Missing};
+use crate::protocol::FindingKind::{Appearance, Color, Content, Extra, Missing};
 
 /// What a cause without a remedy keeps of its importance beside a weightier one, whose effect it may be.
 const BESIDE_ANOTHER: f32 = 0.7;
+const MOST_DISTURBERS: usize = 12;
+/// A box no larger than this, in pixels, can be wholly covered by what was rearranged over it.
+const SMALL_BOX: i64 = 5000;
 
 pub fn rank(matcher: &Matcher, mut causes: Vec<Cause>) -> Vec<Cause> {
     // A hand-drawn mockup is full of placeholders, so other content is barely more than minor.
@@ -31,8 +34,37 @@ pub fn rank(matcher: &Matcher, mut causes: Vec<Cause>) -> Vec<Cause> {
         }
         ranked.push(cause);
     }
+    for index in 0..ranked.len() {
+        if ranked.iter().take(MOST_DISTURBERS).any(|other| disturbs(matcher, other, &ranked[index])) {
+            ranked[index].importance = ranked[index].importance.min(MINOR * 0.9);
+        }
+    }
     by_importance(&mut ranked);
     ranked
+}
+
+/// Whether `cause` is most likely no more than a side effect of `other`, which has a remedy.
+fn disturbs(matcher: &Matcher, other: &Cause, cause: &Cause) -> bool {
+    let Some(difference) =
+        other.difference.as_ref().filter(|_| !other.remedy.patches.is_empty() && matcher.jitter == 0)
+    else {
+        return false;
+    };
+    let (tree, [own, theirs]) = (&matcher.tree, [cause, other].map(|cause| cause.suspects[0]));
+    let is_inside = || other.areas.iter().any(|area| area.grown(8).encloses(cause.areas[0]));
+    // Captured in another arrangement, what lies in such a box says little about its look in the right one.
+    let rearranges =
+        matches!(&*difference.property, "display" | "position" | "float" | "flex-direction" | "text-align");
+    match cause.kind {
+        Color => rearranges && cause.areas[0].area() <= SMALL_BOX && !tree.has_words(own) && is_inside(),
+        _ if !cause.remedy.patches.is_empty() || (cause.kind == Content && tree.has_words(own)) => false,
+        Missing => cause.pushed == 0 && (own == theirs || (rearranges && is_inside())),
+        _ => {
+            (tree.contains(own, theirs) || tree.contains(theirs, own))
+                && cause.is_close_to(other)
+                && (own == theirs || cause.kind == Appearance || rearranges)
+        }
+    }
 }
 
 fn by_importance(causes: &mut [Cause]) {

@@ -1,6 +1,7 @@
 //! WebSee's special regions (section III-D), which serve both methods.
 
 use super::cause::{Cause, Difference, Remedy};
+use super::explain::hypothesis::shown;
 use super::scene::{Scene, capture};
 use super::websee;
 use crate::Result;
@@ -147,8 +148,8 @@ impl DynamicText {
             for ((was, now), patch) in states.filter(|((was, now), _)| was.computed != now.computed) {
                 cause.difference.get_or_insert_with(|| Difference {
                     property: was.name.clone(),
-                    actual: was.computed.clone(),
-                    expected: now.computed.clone(),
+                    actual: shown(&was.computed),
+                    expected: shown(&now.computed),
                 });
                 cause.suspects.push(patch.node);
                 remedy.patches.push(patch);

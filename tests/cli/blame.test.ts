@@ -146,3 +146,34 @@ test('a node inside nested shadow roots is named by its path', async () => {
   assert.deepEqual(suspects[0].path, ['#outer', '#inner', 'b']);
   assert.ok(fixes.length > 0 && fixes.every(({ value, verified }) => value === '8px' && verified));
 });
+
+for (const [css, finding] of [
+  ['#terms { background: #fff; border: 2px dashed #333 }', '#terms border-style dashed solid'],
+  ['#badge { position: static }', '#badge position static relative'],
+]) {
+  test(`what no reading explains is guessed, and proved by capture: ${css}`, async () => {
+    const base = `#terms { border: 2px solid #333 } #badge { position: relative; width: 200px; height: 60px; margin: 0 }
+      #badge::after { content: ''; position: absolute; top: 8px; right: 8px; width: 14px; height: 14px; background: #c00 }`;
+    const body = BODY.replace('<a id', '<p id="badge">Basket</p><a id');
+    await drawMockups(1024, { 'guessed.png': shop(base, body) });
+    const report = await compare(at(shop(base + css, body)), 'guessed.png', '--fix');
+    assert.equal(summary(report)[0], finding);
+    assert.ok(report.fixes.length > 0 && report.fixes.every(({ verified }) => verified));
+  });
+}
+
+test('a declaration that a shared rule lacks is one finding, on that rule', async () => {
+  await drawMockups(1024, { 'tinted.png': shop('.card { background: #e8f0ff }') });
+  const { findings } = await compare(at(shop()), 'tinted.png');
+  assert.deepEqual(summary({ findings }), ['.card background-color #ffffff #e8f0ff']);
+  assert.equal(findings[0].affected, 6);
+});
+
+test('a box that should be faded is one finding, whatever colours are in it', async () => {
+  const body = BODY.replace(
+    '<a id="order">Order today</a>',
+    '<div id="sold"><p>Sold out</p><a id="order">Order today</a></div>',
+  );
+  await drawMockups(1024, { 'faded.png': shop('#sold { opacity: 0.5 }', body) });
+  assert.deepEqual(summary(await compare(at(shop('', body)), 'faded.png')), ['#sold opacity 1 0.5']);
+});

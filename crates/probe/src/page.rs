@@ -169,10 +169,13 @@ pub fn page_size() -> Result<CssSize> {
     let document = document()?;
     let roots = [document.document_element(), document.body().map(Element::from)];
     let largest = |side: fn(&Element) -> i32| roots.iter().flatten().map(side).max().unwrap_or(0) as f32;
-    Ok(CssSize {
-        width: largest(|root| root.scroll_width().max(root.client_width())),
-        height: largest(|root| root.scroll_height().max(root.client_height())),
-    })
+    // A right-to-left page overflows to the left of its origin, where no screenshot reaches.
+    let body = roots.iter().flatten().last().map(|body| computed_style(body, "")).transpose()?;
+    let width = match body.is_some_and(|body| value_of(&body, "direction") == "rtl") {
+        true => window()?.inner_width()?.as_f64().unwrap_or(0.0) as f32,
+        false => largest(|root| root.scroll_width().max(root.client_width())),
+    };
+    Ok(CssSize { width, height: largest(|root| root.scroll_height().max(root.client_height())) })
 }
 
 /// Where the top-level viewport lies on the page.

@@ -4,7 +4,7 @@
 use crate::compare::matching::{Matcher, Spot};
 use crate::compare::side::Axis;
 use crate::raster::{Offset, PixelRect};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// The width of the columns in which the nearest piece above is remembered.
 const COLUMN: i32 = 32;
@@ -50,7 +50,7 @@ struct Chain<'a> {
     /// By piece: its shift, with rounding noise taken out.
     levels: Vec<i32>,
     /// The latest piece at each coordinate along the axis.
-    aligned: HashMap<i32, usize>,
+    aligned: FxHashMap<i32, usize>,
     /// The latest piece in each column.
     skyline: Vec<Option<usize>>,
 }
@@ -58,7 +58,7 @@ struct Chain<'a> {
 impl<'a> Chain<'a> {
     fn new(matcher: &'a Matcher<'a>, spots: &'a [Spot], axis: Axis) -> Self {
         let skyline = vec![None; (matcher.scene.page.width() / COLUMN + 1) as usize];
-        Self { matcher, spots, axis, levels: vec![0; spots.len()], aligned: HashMap::new(), skyline }
+        Self { matcher, spots, axis, levels: vec![0; spots.len()], aligned: FxHashMap::default(), skyline }
     }
 
     fn walk(&mut self, all: &mut Displacements) {

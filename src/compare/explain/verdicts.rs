@@ -20,8 +20,6 @@ const MOST_SUSPECTS: usize = 6;
 pub struct Displacement {
     pub cause: Cause,
     pub found: Option<Break>,
-    /// The page's own values bear the change out, so it is no mere side effect of other content.
-    pub confirmed: bool,
 }
 
 pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
@@ -79,12 +77,9 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
             })
         }
     }
-    Displacement {
-        cause,
-        found,
-        confirmed: (hypothesis.prior >= 0.75 || is_outlier || (complete && affected.len() > 2))
-            && !hypothesis.hiding(),
-    }
+    cause.confirmed =
+        (hypothesis.prior >= 0.75 || is_outlier || (complete && affected.len() > 2)) && !hypothesis.hiding();
+    Displacement { cause, found }
 }
 
 /// On a hand-drawn mockup only what stands out from its imprecision matters.
@@ -132,18 +127,10 @@ pub fn unexplained(matcher: &Matcher, standing: &Standing) -> Vec<Displacement> 
         };
         match displacements.iter_mut().find(alike) {
             Some(known) => known.cause.areas.push(piece.rect),
-            None => displacements.push(Displacement {
-                cause: misplaced(matcher, found),
-                found: Some(found),
-                confirmed: false,
-            }),
+            None => displacements.push(Displacement { cause: misplaced(matcher, found), found: Some(found) }),
         }
     }
-    displacements.extend(imprecise(matcher, &slight).map(|cause| Displacement {
-        cause,
-        found: None,
-        confirmed: false,
-    }));
+    displacements.extend(imprecise(matcher, &slight).map(|cause| Displacement { cause, found: None }));
     displacements
 }
 

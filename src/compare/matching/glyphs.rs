@@ -4,7 +4,7 @@ use super::pose::Pose;
 use super::template::Template;
 use super::{FOUND, GOOD_ENOUGH_TO_SEARCH, Matcher, Spot, State};
 use crate::raster::{Offset, PixelRect};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// How many of the latest distinct shifts are tried: enough to return from a nested part to its surroundings.
 const RECENT_SHIFTS: usize = 6;
@@ -24,7 +24,7 @@ const FAILED_SEARCHES_PER_NODE: usize = 3;
 /// The centres of the pieces found so far, so that no two take the same place in the mockup unless
 /// they share one on the page.
 #[derive(Default)]
-struct Claims(HashMap<Offset, PixelRect>);
+struct Claims(FxHashMap<Offset, PixelRect>);
 
 impl Claims {
     fn cell(glyph: &Glyph, place: Offset, nudge: Offset) -> Offset {
@@ -72,7 +72,7 @@ impl<'a> GlyphFinder<'a> {
 
     /// Places every glyph without searching: with its neighbours, at its own place, or where `hints` had it.
     pub fn follow(&mut self, spots: &mut [Spot], hints: &[Spot]) {
-        self.claims = Claims::default();
+        self.claims.0.clear();
         for glyph in &self.glyphs {
             spots[glyph.index] = Spot::lost(glyph.template.area_at(glyph.at));
         }
@@ -172,7 +172,7 @@ impl<'a> GlyphFinder<'a> {
     /// Searches for the glyphs that `follow` left lost or doubtful.
     pub fn seek(&mut self, spots: &mut [Spot]) {
         let good = self.matcher.noise.good;
-        self.claims = Claims::default();
+        self.claims.0.clear();
         for glyph in &self.glyphs {
             let spot = &mut spots[glyph.index];
             match spot.state == State::Found && spot.score >= good {
