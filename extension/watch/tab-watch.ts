@@ -10,7 +10,7 @@ import { gameKey, store } from './store.ts';
 const RETURN_MS = 60_000;
 const RETRY_MS = 500;
 /** Failures that a reload ends. */
-const PASSING = new Set(['navigated', 'unreachable']);
+const PASSING = new Set(['navigated', 'unreachable', 'cancelled']);
 
 export function createTabWatch(tabId: number, onIdle: () => void) {
   const shelf = new Shelf(tabId);

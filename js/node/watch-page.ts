@@ -105,7 +105,7 @@ export async function watchPage(page: Page, options: WatchPageOptions = {}): Pro
     } finally {
       await agent.evaluate((own) => own.stop());
     }
-    await collect(agent).catch((error) => error.code === 'cancelled' || Promise.reject(error));
+    await collect(agent);
   }
 
   async function watchUntilStopped(): Promise<void> {
@@ -156,4 +156,4 @@ const withoutLogin = (url: string): string => Object.assign(new URL(url), { user
 
 /** The document or its canvas has gone, and another may follow. */
 const isLeaving = ({ code, message }: PixelblameError): boolean =>
-  code === 'navigated' || /context was destroyed|Cannot find context|detached|navigat/i.test(message);
+  code === 'navigated' || code === 'cancelled' || /context was destroyed|Cannot find context|detached|navigat/i.test(message);

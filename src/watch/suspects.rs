@@ -54,6 +54,7 @@ impl Suspects {
     /// The next frame will not follow from the last. What has been learnt stays.
     pub fn lose_track(&mut self) {
         self.last = None;
+        self.suspects.clear();
     }
 
     pub fn tick(&mut self, time: f64, latest: &Rc<Glance>, ledger: &mut Ledger) {
@@ -113,7 +114,9 @@ impl Suspects {
             };
             let is_recovery = self.suspects.iter().any(ends);
             for symptom in beginning(&before, &now, &self.normal) {
-                if !is_recovery && self.suspects.iter().all(|known| known.symptom.kind() != symptom.kind()) {
+                let look = |symptom: &dyn Symptom| (symptom.kind(), symptom.color());
+                if !is_recovery && self.suspects.iter().all(|known| look(&*known.symptom) != look(&*symptom))
+                {
                     self.suspects.push(Suspect { symptom, since: now.glance.time, seen: time });
                 }
             }

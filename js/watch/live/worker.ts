@@ -8,7 +8,7 @@ import { type View, viewOf } from '../pens.ts';
 import { Pipeline } from '../pipeline.ts';
 import type { Resumption, Update } from '../recording.ts';
 import { type SampleRequest, takeSample } from '../sampling.ts';
-import { type Arrangement, followLayers } from './layers.ts';
+import { type Arrangement, followLayers } from './stack.ts';
 
 /** What cannot be copied, and so is handed over ahead of the call that needs it. */
 export interface Handover {

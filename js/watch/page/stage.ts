@@ -1,7 +1,7 @@
 // Finds the game in this document: its largest canvas, with those that lie over or under it.
 import { intersection, pictureRect, survey } from '../../game/surfaces.ts';
 import { areaOf, readTree, withTag } from '../../page/tree.ts';
-import type { Arrangement } from '../live/layers.ts';
+import type { Arrangement } from '../live/stack.ts';
 
 export interface Stage {
   main: HTMLCanvasElement;
@@ -18,7 +18,7 @@ const isOwnCanvas = (element: Element): element is HTMLCanvasElement =>
   element.localName === 'canvas' && element.ownerDocument === document;
 
 export const isOnShow = (canvas: Element): boolean =>
-  canvas.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  canvas.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && areaOf(pictureRect(canvas)) > 0;
 
 const depthOf = (canvas: Element): number => Number(getComputedStyle(canvas).zIndex) || 0;
 
@@ -52,7 +52,7 @@ function backdropOf(element: Element | null): string {
 export function arrangementOf({ main, layers }: Stage): Arrangement {
   const whole = pictureRect(main);
   const places = layers.map((layer) => {
-    const { x, y, width, height } = pictureRect(layer);
+    const { x, y, width, height } = isOnShow(layer) ? pictureRect(layer) : { ...whole, width: 0 };
     const [across, down] = [whole.width, whole.height];
     return { x: (x - whole.x) / across, y: (y - whole.y) / down, width: width / across, height: height / down };
   });

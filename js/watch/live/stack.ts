@@ -1,6 +1,7 @@
 // The canvases of one game, each as a stream of frames, laid over one another.
 import type { CssRect } from '../../runtime/generated/protocol.ts';
 import type { Pen, View } from '../pens.ts';
+import { Layer } from './layer.ts';
 
 export interface Arrangement {
   /** The colour behind them all. */
@@ -21,7 +22,7 @@ export async function followLayers(
   onView: (view: View) => void,
   stopped: AbortSignal,
 ): Promise<void> {
-  const latest: (VideoFrame | undefined)[] = [];
+  const layers = streams.map(() => new Layer());
   let gathering = false;
 
   function paint(pen: Pen): void {
@@ -30,21 +31,19 @@ export async function followLayers(
     pen.fillStyle = backdrop;
     pen.fillRect(0, 0, width, height);
     for (const [layer, { x, y, ...size }] of places.entries()) {
-      const frame = latest[layer];
-      if (frame) pen.drawImage(frame, x * width, y * height, size.width * width, size.height * height);
+      layers[layer]?.paint(pen, x * width, y * height, size.width * width, size.height * height);
     }
   }
 
   function show(): void {
     gathering = false;
-    const main = latest[arrangement().main];
-    if (main && !stopped.aborted) onView({ width: main.displayWidth, height: main.displayHeight, paint });
+    const main = layers[arrangement().main]?.size;
+    if (main && !stopped.aborted) onView({ width: main.width, height: main.height, paint });
   }
 
   const sink = (layer: number): UnderlyingSink<VideoFrame> => ({
-    write(frame) {
-      latest[layer]?.close();
-      latest[layer] = frame;
+    async write(frame) {
+      await layers[layer]?.take(frame);
       if (streams.length === 1) return show();
       if (!gathering) setTimeout(show, TOGETHER_MS);
       gathering = true;
