@@ -12,6 +12,8 @@ const RUN_SECONDS: f64 = 2.0;
 const GAP_SECONDS: f64 = 0.4;
 /// A stop this soon after an input is a pause, or a character that has come to rest.
 const INPUT_SECONDS: f64 = 0.5;
+/// How much later than its frame an input may be told.
+const JITTER_SECONDS: f64 = 0.05;
 /// The end of the motion is compared with the rest of it.
 const ENDING_SECONDS: f64 = 0.3;
 /// An ending with less than this share of the usual motion has eased to rest.
@@ -40,6 +42,14 @@ impl Freeze {
         self.steps.retain(|step| now.time - step.0 < RUN_SECONDS);
         self.steps.push_back((now.time, moved));
         self.excused = input.is_some_and(|input| now.time - input <= INPUT_SECONDS);
+    }
+
+    /// A pause key can arrive after the last frame, in place of the next.
+    pub fn hear_input(&mut self, time: f64) {
+        let mut latest = self.steps.iter().rev().map(|step| step.0);
+        if let Some((last, earlier)) = latest.next().zip(latest.next()) {
+            self.excused |= time - last <= last - earlier + JITTER_SECONDS;
+        }
     }
 
     /// The stop that may just have happened has a reason.

@@ -108,7 +108,10 @@ impl Watcher {
     pub fn signal(&mut self, time: f64, signal: Signal) {
         self.ledger.clues.hear(time, &signal);
         match signal {
-            Signal::Input => self.last_input = Some(time),
+            Signal::Input => {
+                self.last_input = Some(time);
+                self.checks.freeze.hear_input(time);
+            }
             Signal::Covered => self.checks.freeze.excuse(),
             Signal::Hidden | Signal::Shown => {
                 self.hidden = signal == Signal::Hidden;

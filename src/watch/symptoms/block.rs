@@ -1,6 +1,7 @@
 //! A flat colour that takes far more of the frame than it ever has. Panels and dialogs do that too, but bring
 //! their text, borders and icons with them.
 
+use super::border::is_letterboxed;
 use super::{Normal, Survey, Symptom};
 use crate::protocol::{EventKind, Rgba};
 use crate::watch::glance::{AREA, Color, DISTINCT, Glance, HEIGHT, WIDTH, cell_of, distance, pixels_in};
@@ -94,6 +95,9 @@ impl Block {
             return None;
         }
         let color = commonest(&now.glance, bin)?;
+        if is_letterboxed(&now.glance, color) && !is_letterboxed(&before.glance, color) {
+            return None;
+        }
         let is_sure = is_fallback(color) && normal.flats.around(bin) < LEAST_FALLBACK_PIXELS / 2;
         let is_bare = || gain >= LEAST_PIXELS && is_bare(color, &before.glance, &now.glance);
         let native = cells_of(color, &before.glance);

@@ -48,6 +48,16 @@ fn share(area: PixelRect) -> f32 {
     area.area() as f32 / AREA as f32
 }
 
+fn is_letterbox(inner: PixelRect) -> bool {
+    let off_centre =
+        (inner.left + inner.right - GLANCE.0).abs().max((inner.top + inner.bottom - GLANCE.1).abs());
+    off_centre <= 2 && (LETTERBOX..1.0).contains(&share(inner))
+}
+
+pub fn is_letterboxed(glance: &Glance, color: Color) -> bool {
+    is_letterbox(content(glance, color))
+}
+
 pub struct Border {
     color: Color,
     inner: PixelRect,
@@ -67,15 +77,12 @@ impl Border {
         if share(outer) - share(inner) < LEAST_SHARE || share(inner) < LEAST_LEFT {
             return None;
         }
-        let is_even = (inner.left + inner.right - GLANCE.0).abs() <= 2
-            && (inner.top + inner.bottom - GLANCE.1).abs() <= 2;
-        let is_letterbox = is_even && share(inner) >= LETTERBOX;
         let in_bars = |at: &usize| !inner.contains((at % WIDTH) as i32, (at / WIDTH) as i32);
         let lost =
             (0..AREA).filter(in_bars).filter(|&at| distance(before.pixels()[at], color) > FLAT).count();
         let held_content = lost as f32 >= (AREA as i64 - inner.area()) as f32 * HELD_CONTENT;
         let is_same_scene = palette(now, inner, color).overlap(&palette(before, outer, color)) >= SAME_COLORS;
-        (!is_letterbox
+        (!is_letterbox(inner)
             && has_moved(before, now)
             && held_content
             && is_same_scene

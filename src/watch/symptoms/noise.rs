@@ -13,9 +13,10 @@ const EXCESS: f32 = 1.3;
 const CREEP: f32 = 0.75;
 
 type Block = [Rgba; CELL * CELL];
+type Measure = fn(&Block) -> f32;
 
 /// A way for a cell to be in disorder, and the least of it that counts. Busy art reaches one, but seldom all.
-const MEASURES: [(fn(&Block) -> f32, f32); 3] = [(scatter, 22.0), (variety, 24.0), (stripes, 50.0)];
+const MEASURES: [(Measure, f32); 3] = [(scatter, 22.0), (variety, 24.0), (stripes, 50.0)];
 
 /// The geometric mean of the colours' spread along their three principal axes, in levels. Uniform noise has 74.
 fn scatter(pixels: &Block) -> f32 {
