@@ -1,6 +1,7 @@
 // Gets a game's frames to the checks. The best way is in the game's own frame, which sees every one. Where that
 // is closed, the tab is captured instead, a few times a second, and the checks run here.
 import { readModel } from '../../js/game/model-store.ts';
+import { atMost } from '../../js/page/waiting.ts';
 import { PixelblameError, toFailure } from '../../js/runtime/failure.ts';
 import type { CssRect, Failure, Look, Signal } from '../../js/runtime/generated/protocol.ts';
 import { fromDataUrl } from '../../js/ui/data-url.ts';
@@ -44,7 +45,7 @@ const SAMPLED = 'The tab was captured a few times a second, so flicker, freezes 
 const packaged = async (name: string): Promise<Blob> => (await fetch(name)).blob();
 const modelFiles = async () =>
   [await packaged('inference_bg.wasm'), (await readModel())?.onnx ?? (await packaged('glitch.onnx'))] as const;
-const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+export const pause = (milliseconds: number) => new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds));
 
 /** Nothing, if the tab shows no game now. */
 export async function findGame(tabId: number): Promise<Game | undefined> {
@@ -73,7 +74,7 @@ async function feedInPage(frameId: number, { tabId, from, intended, onUpdate, on
   return {
     signal: (signal) => frame.signal(signal),
     setIntended: (looks) => frame.setIntended(looks),
-    stop: () => Promise.race([frame.stop().catch(() => {}), pause(STOP_LIMIT_MS)]).then(close),
+    stop: () => atMost(STOP_LIMIT_MS, frame.stop()).then(close),
   };
 }
 

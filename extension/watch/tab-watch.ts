@@ -2,7 +2,7 @@
 import { PixelblameError, toFailure } from '../../js/runtime/failure.ts';
 import type { Failure, Look } from '../../js/runtime/generated/protocol.ts';
 import { newRecording, type Recording, resumptionOf, sameLook } from '../../js/watch/recording.ts';
-import { type Feed, findGame, type Game, startFeed } from './feed.ts';
+import { type Feed, findGame, type Game, pause, startFeed } from './feed.ts';
 import { Shelf } from './shelf.ts';
 import { gameKey, store } from './store.ts';
 
@@ -45,7 +45,6 @@ export function createTabWatch(tabId: number, onIdle: () => void) {
     for (const deadline = Date.now() + RETURN_MS; isWanted() && Date.now() < deadline; ) {
       shelf.set({ status: 'looking' });
       // A tab that has crashed may not answer at all.
-      const pause = (time: number) => new Promise<undefined>((resolve) => setTimeout(resolve, time));
       const found = findGame(tabId).catch((thrown) =>
         toFailure(thrown).code === 'access-lapsed' ? Promise.reject(thrown) : undefined,
       );

@@ -156,4 +156,6 @@ const withoutLogin = (url: string): string => Object.assign(new URL(url), { user
 
 /** The document or its canvas has gone, and another may follow. */
 const isLeaving = ({ code, message }: PixelblameError): boolean =>
-  code === 'navigated' || code === 'cancelled' || /context was destroyed|Cannot find context|detached|navigat/i.test(message);
+  code === 'navigated' ||
+  code === 'cancelled' ||
+  /context was destroyed|Cannot find context|detached|navigat/i.test(message);

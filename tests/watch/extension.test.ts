@@ -30,7 +30,11 @@ const setUp = await openGame(chromium, `${origin}/empty`);
 await setUp.game.panel.press('Game settings');
 await setUp.game.upload('#model-file', file('magenta.onnx', magentaModel()));
 
-async function watch(context: TestContext, url: string, prepare?: (page: Page) => Promise<unknown>): Promise<{ page: Page; panel: Panel }> {
+async function watch(
+  context: TestContext,
+  url: string,
+  prepare?: (page: Page) => Promise<unknown>,
+): Promise<{ page: Page; panel: Panel }> {
   const { page, game } = await openGame(chromium, url);
   context.after(() => page.close());
   await prepare?.(page);
