@@ -12,7 +12,7 @@ const fetchingDependencies =
 // Before version 11, `npm pack` runs it even under --ignore-scripts.
 if (!fetchingDependencies && npm_config_ignore_scripts !== 'true') {
   // On standard error, because `npm pack` prints the tarball's name on standard output.
-  execSync('node scripts/setup.mjs && node --import tsx scripts/build.ts probe engine inference cli', {
+  execSync('node scripts/setup.mjs && node --import tsx scripts/build.ts --small probe engine inference cli', {
     stdio: ['ignore', 2, 2],
   });
 }

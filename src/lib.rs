@@ -4,6 +4,7 @@ pub mod compare;
 pub mod diff;
 pub mod glitch;
 pub mod host;
+mod order;
 pub mod raster;
 pub mod watch;
 

@@ -1,5 +1,6 @@
 use super::Mask;
 use super::mask::{WORD, bounds_of_bits};
+use crate::order::Order;
 use crate::raster::PixelRect;
 
 /// Pixels in touching cells share a region. At this size the words of a line do, and separate controls do not.
@@ -44,7 +45,7 @@ pub fn regions(mask: &Mask) -> Vec<Region> {
             regions.push(flood(&mut cells, columns, start));
         }
     }
-    regions.sort_by_key(|region| std::cmp::Reverse(region.pixels));
+    regions.order_by_key(|region| std::cmp::Reverse(region.pixels));
     regions
 }
 

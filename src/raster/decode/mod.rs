@@ -1,5 +1,6 @@
 //! Picture files in, sRGB pixels out. The format is told by the content, never by a name.
 
+mod jpeg;
 mod png;
 mod profile;
 
@@ -7,10 +8,9 @@ use super::Picture;
 use crate::Result;
 use crate::protocol::{ErrorCode, Failure};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
+use image::{DynamicImage, ImageDecoder, ImageFormat, RgbaImage, imageops};
 use moxcms::ColorProfile;
 use std::fmt::Display;
-use std::io::Cursor;
 
 /// A 2x export of a page 1,920 wide and 20,000 tall has 154 million, and wasm has 4 GB in all.
 pub const MAX_PIXELS: u64 = 160_000_000;
@@ -27,8 +27,7 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
     }
     match image::guess_format(bytes) {
         Ok(ImageFormat::Png) => png::decode(bytes),
-        Ok(ImageFormat::Jpeg) if !jpeg_is_whole(bytes) => Err(damaged("JPEG", "it has no end marker")),
-        Ok(ImageFormat::Jpeg) => decode_with_image(bytes, ImageFormat::Jpeg, "JPEG"),
+        Ok(ImageFormat::Jpeg) => jpeg::decode(bytes),
         Ok(ImageFormat::WebP) => decode_with_image(bytes, ImageFormat::WebP, "WebP"),
         Ok(ImageFormat::Gif) => decode_with_image(bytes, ImageFormat::Gif, "GIF"),
         _ => Err(unsupported(bytes)),
@@ -37,11 +36,7 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
 
 fn decode_with_image(bytes: &[u8], format: ImageFormat, name: &str) -> Result<Picture> {
     let failed = |error: image::ImageError| damaged(name, error);
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut limits = image::Limits::default();
-    limits.max_alloc = Some(MAX_PIXELS * 4);
-    reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(failed)?;
+    let mut decoder = pixelblame_formats::open(bytes, format, MAX_PIXELS * 4).map_err(failed)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     let profile =
@@ -68,24 +63,6 @@ fn upright(mut image: RgbaImage, orientation: Orientation) -> Picture {
     }
     Picture::from_rgba(image.width(), image.height(), image.into_raw())
         .expect("it has four bytes for each pixel")
-}
-
-/// The JPEG decoder paints what is missing grey, which would be reported as a fault of the page.
-fn jpeg_is_whole(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    // Segments are stepped over, because an EXIF thumbnail has an end marker of its own.
-    let mut at = 2;
-    loop {
-        at += match bytes.get(at..).unwrap_or_default() {
-            [0xff, START_OF_SCAN, scan @ ..] => {
-                return scan.windows(2).rev().any(|pair| pair == END_OF_IMAGE);
-            }
-            [0xff, 0xc0..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([*high, *low])),
-            [_, ..] => 1,
-            [] => return false,
-        };
-    }
 }
 
 fn check_size(width: u32, height: u32) -> Result<()> {

@@ -11,7 +11,7 @@ pub fn convert(profile: &ColorProfile, rgba: &mut [u8]) {
     match profile.color_space {
         DataColorSpace::Rgb => convert_color(profile, rgba),
         DataColorSpace::Gray => convert_grey(profile, rgba),
-        // The JPEG decoder has already turned CMYK into RGB.
+        // A JPEG's CMYK has already been turned into RGB.
         _ => None,
     };
 }
