@@ -7,6 +7,7 @@ import { benchAnalysis } from './speed/analysis.ts';
 import { prepareCases } from './speed/cases.ts';
 import { benchCommand } from './speed/command.ts';
 import { benchFix } from './speed/fix.ts';
+import { benchGlitch } from './speed/glitch.ts';
 import { benchMask } from './speed/mask.ts';
 import { benchMatcher } from './speed/matcher.ts';
 import { benchPng } from './speed/png.ts';
@@ -19,6 +20,7 @@ const BENCHES: Record<string, [title: string, Bench]> = {
   analysis: ['Align, diff, cluster and rank', benchAnalysis],
   command: ['`pixelblame compare`, whole process', benchCommand],
   fix: ['`--fix`, on the judge', benchFix],
+  glitch: ['One game frame, in CPU time', benchGlitch],
   matcher: ['`toMatchMockup`', benchMatcher],
   site: ['The site, two files to a verdict', benchSite],
 };

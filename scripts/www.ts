@@ -12,6 +12,7 @@ const MODULES: Record<string, string> = {
   'diff-worker': 'www/app/pictures/worker.ts',
   'engine-worker': 'js/runtime/engine-worker.ts',
   'game-worker': 'js/game/worker.ts',
+  'video-worker': 'www/app/glitches/video-worker.ts',
   'game/main': 'www/game/main.tsx',
 };
 

@@ -1,9 +1,8 @@
 // Preprocessing and inference, in a worker of the Game view. inspector.ts is the other end.
-import initEngine from '../../dist/wasm/engine.js';
-import initInference from '../../dist/wasm/inference.js';
-import { Detector } from '../glitch/detector.ts';
+import type { Detector } from '../glitch/detector.ts';
 import type { FrameVerdict } from '../runtime/generated/protocol.ts';
 import { overMessages } from '../runtime/rpc.ts';
+import { loadDetector } from './load-detector.ts';
 
 export interface Inspection {
   verdict: FrameVerdict;
@@ -15,12 +14,7 @@ let detector: Detector | undefined;
 const functions = {
   /** Without a model, loads the shipped one. */
   async load(model: Blob | undefined): Promise<void> {
-    const [onnx] = await Promise.all([
-      model?.bytes() ?? fetch('glitch.onnx').then((response) => response.bytes()),
-      initEngine({ module_or_path: 'engine_bg.wasm' }),
-      initInference({ module_or_path: 'inference_bg.wasm' }),
-    ]);
-    detector = new Detector(onnx);
+    detector = await loadDetector(model);
     detector.warmUp();
   },
 

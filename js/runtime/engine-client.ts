@@ -1,6 +1,5 @@
 import type { EngineFunctions } from './engine-worker.ts';
 import { PixelblameError } from './failure.ts';
-import type { Host } from './host.ts';
 import { overMessages, type Remote } from './rpc.ts';
 
 export interface Engine<Functions = EngineFunctions> {
@@ -9,10 +8,10 @@ export interface Engine<Functions = EngineFunctions> {
   stop(reason?: Error): void;
 }
 
-/** Each comparison gets a fresh worker, so a trap in one leaves nothing broken for the next. */
-export function startEngine<Functions = EngineFunctions>(script: string, host?: Host): Engine<Functions> {
+/** Each comparison gets a fresh worker, so a trap in one leaves nothing broken for the next. It may call `host`. */
+export function startEngine<Functions = EngineFunctions>(script: string, host: object = {}): Engine<Functions> {
   const worker = new Worker(script, { type: 'module' });
-  const link = overMessages<Functions>(worker, host ?? {});
+  const link = overMessages<Functions>(worker, host);
   const stop = (reason: Error = new PixelblameError('cancelled', 'The comparison was cancelled.')): void => {
     worker.terminate();
     link.close(reason);

@@ -1,5 +1,7 @@
 import '../../js/ui/theme.css';
 import '../../js/ui/report.css';
+import '../../js/game/game.css';
+import '../../js/watch/views/watch.css';
 import './site.css';
 import { type JSX, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
@@ -9,7 +11,8 @@ import { TOOLS } from './tools.ts';
 function useFragment(): string {
   const [fragment, setFragment] = useState(location.hash.slice(1));
   useEffect(() => {
-    const follow = (): void => setFragment(location.hash.slice(1));
+    // A timeline's links lead to events within the tool that shows it.
+    const follow = (): void => void (location.hash.startsWith('#event-') || setFragment(location.hash.slice(1)));
     addEventListener('hashchange', follow);
     follow();
     return () => removeEventListener('hashchange', follow);

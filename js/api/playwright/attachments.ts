@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { test } from '@playwright/test';
 
 let assertions = 0;
+
+export const besideTest = (path: string): string => resolve(dirname(test.info().file), path);
 
 /** The files that one assertion leaves in the test's output folder. */
 export class Attachments {

@@ -1,12 +1,12 @@
-import { dirname, parse, resolve } from 'node:path';
-import { type Locator, type MatcherReturnType, type Page, test } from '@playwright/test';
+import { parse } from 'node:path';
+import type { Locator, MatcherReturnType, Page } from '@playwright/test';
 import { runComparison } from '../../node/comparison.ts';
 import { describeReport } from '../../node/describe-report.ts';
 import { isLocator } from '../../node/locators.ts';
 import { REASONS } from '../../ui/wording.ts';
 import type { ComparePageOptions } from '../compare.ts';
 import type { PictureSource } from '../options.ts';
-import { Attachments, annotate } from './attachments.ts';
+import { Attachments, annotate, besideTest } from './attachments.ts';
 
 export type MockupOptions = Omit<ComparePageOptions, 'picture' | 'report' | 'onProgress'>;
 
@@ -21,7 +21,7 @@ export async function toMatchMockup(
 ): Promise<MatcherReturnType> {
   const named = typeof mockup === 'string';
   const files = new Attachments(named ? parse(mockup).name : 'mockup');
-  const source = named ? resolve(dirname(test.info().file), mockup) : mockup;
+  const source = named ? besideTest(mockup) : mockup;
   const report = await runComparison(target, source, { fix: true, ...options }, ({ verdict }) =>
     verdict === 'match' ? {} : { picture: files.path('findings.png'), report: files.path('report.html') },
   );

@@ -3,11 +3,9 @@ import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { CssRect, CssSize, PictureDiff } from '../../../js/runtime/generated/protocol.ts';
 import { CropPair, framed } from '../../../js/ui/crops.tsx';
-import { toDataUrl } from '../../../js/ui/data-url.ts';
 import { download } from '../../../js/ui/download.ts';
 import { Icon } from '../../../js/ui/icon.tsx';
 import { useObjectUrl } from '../../../js/ui/object-url.ts';
-import { canvasOf } from '../../../js/ui/picture-file.ts';
 import { counted } from '../../../js/ui/wording.ts';
 import { Outlines, placed } from '../outlines.tsx';
 import type { Compared } from './differ.ts';
@@ -18,10 +16,10 @@ const REGIONS_SHOWN = 30;
 
 const sizeOf = ({ width, height }: CssSize): string => `${width} × ${height}`;
 
-async function crop(picture: Promise<ImageBitmap>, area: CssRect): Promise<string> {
-  const context = canvasOf(area);
-  context.drawImage(await picture, -area.x, -area.y);
-  return toDataUrl(await context.canvas.convertToBlob());
+function crop(picture: ImageBitmap, { x, y, width, height }: CssRect): string {
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  canvas.getContext('2d', { willReadFrequently: true })?.drawImage(picture, -x, -y);
+  return canvas.toDataURL();
 }
 
 function Summary({ diff }: { diff: PictureDiff }): JSX.Element {
@@ -34,7 +32,7 @@ function Summary({ diff }: { diff: PictureDiff }): JSX.Element {
       <div class="stack grow">
         <h2>{matches ? 'The pictures match' : `The pictures differ in ${counted(regions.length, 'region')}`}</h2>
         <p class="muted small">
-          {counted(pixels, 'pixel')} changed · {first === second ? first : `${first} against ${second}`}
+          Changed pixels: {pixels.toLocaleString()} · {first === second ? first : `${first} against ${second}`}
         </p>
         {first !== second && (
           <p class="caveats small">
@@ -63,8 +61,8 @@ function Inspection({ mockup, page, diff, painted }: Compared): JSX.Element {
     [mockup, page],
   );
   const crops = async (area: CssRect) => ({
-    mockup: await crop(bitmaps.mockup, area),
-    page: await crop(bitmaps.page, area),
+    mockup: crop(await bitmaps.mockup, area),
+    page: crop(await bitmaps.page, area),
   });
   const reveal = (index: number) =>
     stage.current?.querySelectorAll('.outline')[index]?.scrollIntoView({ block: 'center', behavior: 'smooth' });

@@ -3,6 +3,9 @@ import { useErrorBoundary, useState } from 'preact/hooks';
 import { useTask } from '../../../js/game/use-task.ts';
 import { PixelblameError } from '../../../js/runtime/failure.ts';
 import { FailureNotice } from '../../../js/ui/notice.tsx';
+import { useObjectUrl } from '../../../js/ui/object-url.ts';
+import { readRecording } from '../../../js/watch/recording.ts';
+import { Facts, RecordingView } from '../../../js/watch/views/recording-view.tsx';
 import { Intake } from '../intake.tsx';
 import { TaskStatus } from '../task-status.tsx';
 import { ComparisonReport } from './comparison.tsx';
@@ -11,13 +14,17 @@ import { ComparisonReport } from './comparison.tsx';
 const MAX_MEGABYTES = 256;
 const ADVICE = 'Choose the HTML or JSON export of a comparison or of a recording.';
 
+/** The file may have come from anyone, so it runs no script, and this page's policy keeps it from other sites. */
+function HtmlReport({ name, html }: { name: string; html: Blob }): JSX.Element {
+  return <iframe class="report-frame" title={name} sandbox="allow-same-origin" src={useObjectUrl(html)} />;
+}
+
 async function read(file: File): Promise<JSX.Element> {
   const refusal = (cause: string) => new PixelblameError('bad-options', `${file.name} ${cause}. ${ADVICE}`);
   if (file.size > MAX_MEGABYTES * 2 ** 20) throw refusal(`is larger than ${MAX_MEGABYTES} MB`);
   const text = await file.text();
   if (/^<!doctype html>.*?<title>Pixelblame/s.test(text.slice(0, 1000))) {
-    // The file may have come from anyone, so it runs no script, and this page's policy lets it fetch nothing.
-    return <iframe class="report-frame" title={file.name} sandbox="" srcdoc={text} />;
+    return <HtmlReport name={file.name} html={new Blob([text], { type: 'text/html' })} />;
   }
   let content: Record<string, unknown>;
   try {
@@ -26,6 +33,15 @@ async function read(file: File): Promise<JSX.Element> {
     throw refusal('is not a Pixelblame report, or is cut short');
   }
   if ('findings' in content) return <ComparisonReport report={content as never} />;
+  if ('events' in content) {
+    const recording = readRecording(content);
+    return (
+      <>
+        <Facts recording={recording} />
+        <RecordingView recording={recording} />
+      </>
+    );
+  }
   throw refusal('is JSON, but not a Pixelblame report');
 }
 
@@ -35,7 +51,7 @@ function Opened({ name, children }: { name: string; children: JSX.Element }): JS
   return <FailureNotice failure={{ code: 'bad-options', message: `${name} is damaged. Export it again.` }} />;
 }
 
-export function ReportsView(): JSX.Element {
+export function ReportsView({ shown }: { shown: boolean }): JSX.Element {
   const task = useTask();
   const [opened, setOpened] = useState<JSX.Element>();
   const take = (file: File) =>
@@ -60,7 +76,8 @@ export function ReportsView(): JSX.Element {
         take={take}
       />
       <TaskStatus task={task} />
-      {opened}
+      {/* Two recordings in one document would share the ids of their events. */}
+      {shown && opened}
     </>
   );
 }
