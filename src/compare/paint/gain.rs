@@ -28,8 +28,8 @@ type Font<'a> = (bool, u32, u16, &'a str);
 
 pub struct Gains<'a> {
     matcher: &'a Matcher<'a>,
-    /// For dark ink and for light: the gain for strokes of unit thinness, of one element in each style.
-    rates: [Vec<(NodeId, f32)>; 2],
+    /// For dark ink and for light: the gain for strokes of unit thinness, by style.
+    rates: [BTreeMap<u32, Vec<(NodeId, f32)>>; 2],
     by_font: HashMap<Font<'a>, Vec<(NodeId, f32)>>,
 }
 
@@ -48,19 +48,20 @@ impl<'a> Gains<'a> {
         let snapshot = matcher.tree.snapshot;
         let mut by_font: HashMap<Font, Vec<(NodeId, f32)>> = HashMap::new();
         let mut counts = HashMap::new();
-        // Each style counts once, so that one recoloured paragraph cannot pass for the rasteriser.
-        let mut by_style: [BTreeMap<u32, (NodeId, f32)>; 2] = Default::default();
+        let mut rates: [BTreeMap<u32, Vec<(NodeId, f32)>>; 2] = Default::default();
         for ink in inks {
             if ink.contrast.luma().abs() > LEAST_CONTRAST && matcher.tree.has_words(ink.node) {
                 let font = font(snapshot, ink);
-                by_style[usize::from(font.0)]
-                    .insert(snapshot.node(ink.node).style, (ink.node, gain(ink) / ink.thinness));
+                rates[usize::from(font.0)]
+                    .entry(snapshot.node(ink.node).style)
+                    .or_default()
+                    .push((ink.node, gain(ink) / ink.thinness));
                 let seen = counts.entry((font, snapshot.style(ink.node).color)).or_insert(0);
                 *seen += 1;
                 by_font.entry(font).or_default().extend((*seen <= MOST_KIN).then_some((ink.node, gain(ink))));
             }
         }
-        Self { matcher, rates: by_style.map(|rates| rates.into_values().collect()), by_font }
+        Self { matcher, rates, by_font }
     }
 
     /// The share of ink that the mockup has beyond what its rasteriser adds.
@@ -101,9 +102,13 @@ impl<'a> Gains<'a> {
         let others = |gains: &[(NodeId, f32)]| -> Vec<f32> {
             gains.iter().filter(|(node, _)| *node != ink.node).map(|&(_, gain)| gain).collect()
         };
+        // Each style counts once, so that one recoloured paragraph cannot pass for the rasteriser.
+        let of_style = |rates: &Vec<(NodeId, f32)>| {
+            rates.iter().rfind(|(node, _)| *node != ink.node).map(|&(_, rate)| rate)
+        };
         let general = [font.0, !font.0]
             .into_iter()
-            .find_map(|is_light| median(others(&self.rates[usize::from(is_light)])));
+            .find_map(|is_light| median(self.rates[usize::from(is_light)].values().filter_map(of_style)));
         let general = general.unwrap_or(0.0).clamp(LEAST_RATE, GREATEST_RATE) * ink.thinness;
         let in_font = self.by_font.get(&font).map_or(&[][..], |kin| kin);
         let color = |node: NodeId| self.matcher.tree.snapshot.style(node).color;
