@@ -8,6 +8,7 @@ use super::matching::{Matcher, State};
 use super::paint::leftover::Missing;
 use super::placement::Placement;
 use super::side::Axis;
+use crate::order::Order;
 use crate::protocol::{Content, FindingKind, NodeId};
 use crate::raster::PixelRect;
 
@@ -108,7 +109,7 @@ fn in_room(matcher: &Matcher, placement: &Placement, found: &Break) -> Option<Mi
         |&node: &NodeId| tree.rect(node).width() + 8 >= strokes.bounds.width() && !tree.has_words(node);
     let mut holders: Vec<NodeId> = closed.into_iter().filter(is_wide_enough).collect();
     // A box around one child alone has probably lost the other.
-    holders.sort_by_key(|&node| tree.children(node).take(2).count() != 1);
+    holders.order_by_key(|&node| tree.children(node).take(2).count() != 1);
     let next = tree.snapshot.lineage(after.node).take_while(|&node| node != fork).last();
     let suspects = distinct(holders.into_iter().take(4).chain(next).chain([fork]));
     let area = PixelRect {

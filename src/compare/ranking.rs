@@ -3,6 +3,7 @@
 use super::cause::Cause;
 use super::matching::Matcher;
 use super::report::MINOR;
+use crate::order::Order;
 use crate::protocol::FindingKind::{Appearance, Color, Content, Extra, Missing};
 
 /// What a cause without a remedy keeps of its importance beside a weightier one, whose effect it may be.
@@ -68,7 +69,7 @@ fn disturbs(matcher: &Matcher, other: &Cause, cause: &Cause) -> bool {
 }
 
 fn by_importance(causes: &mut [Cause]) {
-    causes.sort_by(|a, b| b.importance.total_cmp(&a.importance));
+    causes.order_by(|a, b| b.importance.total_cmp(&a.importance));
 }
 
 /// The same remark on the same element, or on another of its sort. Other words are each their own matter,

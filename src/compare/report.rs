@@ -4,6 +4,7 @@ use super::cause::Cause;
 use super::scene::Scene;
 use crate::Result;
 use crate::host::Host;
+use crate::order::Order;
 use crate::protocol::{
     CompareOptions, Finding, Fix, Identity, NodeId, ProbeRequest, Report, Snapshot, Suspect, Unchecked,
     UncheckedArea, UncheckedReason, Verdict,
@@ -126,7 +127,7 @@ fn interleave(findings: &[Finding]) -> Vec<Suspect> {
             (0..).zip(&finding.suspects).map(|(rank, suspect)| ((finding.minor, rank), suspect))
         })
         .collect();
-    ranked.sort_by_key(|&(order, _)| order);
+    ranked.order_by_key(|&(order, _)| order);
     let mut seen = HashSet::new();
     ranked
         .into_iter()

@@ -1,5 +1,6 @@
 //! Questions about the snapshot's tree that would otherwise need a walk.
 
+use crate::order::Order;
 use crate::protocol::{Content, NodeId, Snapshot};
 use crate::raster::PixelRect;
 use std::ops::RangeInclusive;
@@ -120,7 +121,7 @@ impl<'a> Tree<'a> {
             }
             node += 1;
         }
-        steps.sort_by_key(|&(level, _)| level);
+        steps.order_by_key(|&(level, _)| level);
         steps.into_iter().map(|(_, step)| step).collect()
     }
 }

@@ -11,6 +11,7 @@ use crate::compare::matching::{Matcher, State};
 use crate::compare::statistics::share;
 use crate::compare::stylebook::{Reach, Stylebook};
 use crate::host::Host;
+use crate::order::Order;
 use crate::protocol::{Content, NodeId, Pseudo, Subject};
 use std::collections::HashMap;
 
@@ -109,7 +110,7 @@ pub async fn draw_up(
             });
         }
     }
-    agenda.sort_by(|a, b| a.prior.total_cmp(&b.prior));
+    agenda.order_by(|a, b| a.prior.total_cmp(&b.prior));
     Ok(agenda)
 }
 
@@ -123,7 +124,7 @@ pub fn foremost(matcher: &Matcher, clues: &[Clue]) -> Vec<usize> {
 fn choose(matcher: &Matcher, clues: &[Clue]) -> Vec<(usize, f32)> {
     let mut seen: HashMap<_, i32> = HashMap::new();
     let mut order: Vec<usize> = (0..clues.len()).collect();
-    order.sort_by_key(|&index| clues[index].node);
+    order.order_by_key(|&index| clues[index].node);
     let weigh = |(rank, index): (usize, usize)| {
         let clue = &clues[index];
         let style = matcher.tree.snapshot.node(clue.node).style;
@@ -143,7 +144,7 @@ fn choose(matcher: &Matcher, clues: &[Clue]) -> Vec<(usize, f32)> {
         (index, clue.weight * standing_out * if matcher.jitter > 0 { 1.0 } else { 0.85_f32.powi(*repeats) })
     };
     let mut weighed: Vec<(usize, f32)> = order.into_iter().enumerate().map(weigh).collect();
-    weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
+    weighed.order_by(|a, b| b.1.total_cmp(&a.1));
     weighed.truncate(if matcher.jitter > 0 { MOST_JITTERY_CLUES } else { MOST_CLUES });
     weighed
 }

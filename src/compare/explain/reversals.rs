@@ -9,6 +9,7 @@ use crate::compare::matching::Matcher;
 use crate::compare::overrides::{self, oddness};
 use crate::compare::side::Axis;
 use crate::host::Host;
+use crate::order::Order;
 use crate::protocol::{NodeId, Override, Patch};
 use crate::raster::PixelRect;
 use std::collections::BTreeSet;
@@ -48,7 +49,7 @@ pub async fn near(
         Some(Hypothesis { clue, ..Hypothesis::new((*node).into(), property, value, prior) })
     });
     let mut hypotheses: Vec<Hypothesis> = hypotheses.collect();
-    hypotheses.sort_by(|a, b| a.prior.total_cmp(&b.prior));
+    hypotheses.order_by(|a, b| a.prior.total_cmp(&b.prior));
     Ok(hypotheses.split_off(hypotheses.len().saturating_sub(MOST_TRIED)))
 }
 

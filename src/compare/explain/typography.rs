@@ -7,6 +7,7 @@ use crate::compare::length;
 use crate::compare::matching::Matcher;
 use crate::compare::matching::plane::Plane;
 use crate::compare::matching::template::Template;
+use crate::order::Order;
 use crate::protocol::NodeId;
 use crate::raster::{Filter, Offset, PixelRect, resize};
 use std::collections::BTreeMap;
@@ -175,7 +176,7 @@ impl Proposer<'_> {
             *uses.entry(&style.font_family).or_default() += 1;
         }
         let mut families = Vec::from_iter(uses);
-        families.sort_by_key(|&(_, uses)| std::cmp::Reverse(uses));
+        families.order_by_key(|&(_, uses)| std::cmp::Reverse(uses));
         families.into_iter().take(FAMILIES_TRIED).map(|(family, _)| family).collect()
     }
 }

@@ -10,6 +10,7 @@ use crate::compare::cause::{Cause, Difference};
 use crate::compare::matching::{Matcher, State};
 use crate::compare::overrides::spelt_out;
 use crate::compare::side::Axis;
+use crate::order::Order;
 use crate::protocol::{FindingKind, NodeId};
 use crate::raster::PixelRect;
 use std::collections::HashSet;
@@ -138,7 +139,7 @@ fn misplaced(matcher: &Matcher, found: Break) -> Cause {
     let piece = &matcher.pieces[found.piece];
     let clue = Clue { symptom: Symptom::Shift(found), node: piece.node, area: piece.rect, weight: 1.0 };
     let mut leads = leads::follow(matcher, &clue);
-    leads.sort_by(|a, b| b.closeness.total_cmp(&a.closeness));
+    leads.order_by(|a, b| b.closeness.total_cmp(&a.closeness));
     let suspects = distinct([piece.node].into_iter().chain(leads.iter().map(|lead| lead.node)));
     let (ends, short) = (piece.side().is_some_and(|side| !side.opens()), found.unexplained > 0);
     let direction = match (ends, found.axis) {

@@ -2,6 +2,7 @@
 
 use crate::compare::matching::plane::Plane;
 use crate::compare::matching::template::Template;
+use crate::order::Order;
 use crate::raster::{Filter, Offset, Picture, PixelRect, resize};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -31,7 +32,7 @@ pub fn locate(
         let coarse = coarsened(&picture, step);
         let mut places =
             Template::cut(&coarse, coarse.bounds())?.search(plane, plane.bounds(), LEAST_LIKENESS * 0.8);
-        places.sort_by(|a, b| b.1.total_cmp(&a.1));
+        places.order_by(|a, b| b.1.total_cmp(&a.1));
 
         // The middle of a large component places it as well as the whole would.
         let own = Plane::of(&picture);

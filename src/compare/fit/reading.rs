@@ -1,5 +1,6 @@
 //! What a mockup's size suggests that it shows.
 
+use crate::order::Order;
 use crate::protocol::CompareOptions;
 use crate::raster::Picture;
 
@@ -65,7 +66,7 @@ pub fn likely(mockup: &Picture, options: &CompareOptions) -> Vec<Reading> {
             pages.retain(|(_, width)| (NARROWEST_PAGE..=WIDEST_PAGE).contains(width));
             let rank = |width: u32| USUAL_WIDTHS.iter().position(|&usual| usual == width);
             // A size that is usual as it stands is more likely that than an export of another.
-            pages.sort_by_key(|&(scale, width)| {
+            pages.order_by_key(|&(scale, width)| {
                 rank(width)
                     .map_or(usize::MAX, |rank| rank + if scale == 1.5 { USUAL_WIDTHS.len() } else { 0 })
             });

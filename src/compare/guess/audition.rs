@@ -5,6 +5,7 @@ use crate::Result;
 use crate::compare::length;
 use crate::compare::scene::{Scene, capture};
 use crate::host::Host;
+use crate::order::Order;
 use crate::protocol::Patch;
 use crate::raster::{Filter, Picture, PixelRect, resize};
 
@@ -27,7 +28,7 @@ pub async fn hold(
     mut guesses: Vec<Guess>,
 ) -> Result<Option<Guess>> {
     guesses.retain(|guess| guess.likelihood >= LEAST_LIKELIHOOD);
-    guesses.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
+    guesses.order_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
     let area = area.intersection(scene.page.bounds()).intersection(scene.mockup.bounds());
     if guesses.is_empty() || area.is_empty() {
         return Ok(None);

@@ -14,6 +14,7 @@ use super::stylebook::{Reach, Stylebook};
 use super::tree::Tree;
 use crate::Result;
 use crate::host::Host;
+use crate::order::Order;
 use crate::protocol::{FindingKind, NodeId, Override, PropertyState, Pseudo, Subject};
 use bearing::bearing;
 
@@ -115,7 +116,7 @@ impl Guesser<'_> {
             .iter()
             .flat_map(|&node| self.tree.children(node).filter(|&child| !self.tree.is_shown(child)));
         nodes.extend(unshown.collect::<Vec<_>>());
-        nodes.sort_by_key(|&node| (self.tree.rect(node).union(area).area(), node));
+        nodes.order_by_key(|&node| (self.tree.rect(node).union(area).area(), node));
         let mut seen = std::collections::HashSet::new();
         let all = self.tree.snapshot.lineage(cause.suspects[0]).take(3).chain(nodes);
         all.filter(|&node| seen.insert(node)).take(MOST_NODES).collect()
@@ -144,7 +145,7 @@ impl Guesser<'_> {
                 None => guesses.push(guess),
             }
         }
-        guesses.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
+        guesses.order_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
         Ok(guesses)
     }
 

@@ -7,6 +7,7 @@ use crate::compare::placement::Placement;
 use crate::compare::side::{Side, points_along};
 use crate::compare::statistics::share;
 use crate::diff::ROUNDING_LEVELS;
+use crate::order::Order;
 use crate::protocol::{Content, NodeId};
 use crate::raster::{Offset, Picture, PixelRect};
 
@@ -27,7 +28,7 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let mut nodes: Vec<NodeId> =
         tree.ids().filter(|&node| tree.is_shown(node) && !(node == 0 && body_paints_canvas)).collect();
     // A box without a background is suspected of lacking one only where no other is to blame.
-    nodes.sort_by_key(|&node| (!tree.is_filled(node), matcher.painters.rank(node)));
+    nodes.order_by_key(|&node| (!tree.is_filled(node), matcher.painters.rank(node)));
 
     let mut blemishes: Vec<Blemish> = Vec::new();
     // A layer that is spread over its parent has no edges of its own to be found by.

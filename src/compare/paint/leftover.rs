@@ -8,6 +8,7 @@ use crate::compare::matching::Matcher;
 use crate::compare::placement::Placement;
 use crate::compare::side::Side;
 use crate::diff::{Mask, Region, regions};
+use crate::order::Order;
 use crate::protocol::{Content, FindingKind, NodeId};
 use crate::raster::{Offset, PixelRect};
 
@@ -227,7 +228,7 @@ impl Namer<'_> {
                 .filter(|&child| self.placement.rect(child) != PixelRect::default())
                 .collect();
             // A box that holds nothing is the likeliest to have lost it.
-            children.sort_by_key(|&child| {
+            children.order_by_key(|&child| {
                 gap(self.placement.rect(child), region.area)
                     - if tree.rect(child).is_empty() { 32 } else { 0 }
             });

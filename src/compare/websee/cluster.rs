@@ -4,6 +4,7 @@
 //! only whole blocks need to be joined.
 
 use crate::diff::Block;
+use crate::order::Order;
 use crate::raster::{Offset, PixelRect};
 use std::collections::HashMap;
 
@@ -81,7 +82,7 @@ pub fn dbscan(blocks: Vec<Block>) -> Vec<Cluster> {
             clusters[label].add(alone);
         }
     }
-    clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.count));
+    clusters.order_by_key(|cluster| std::cmp::Reverse(cluster.count));
     clusters
 }
 

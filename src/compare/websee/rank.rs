@@ -1,6 +1,7 @@
 //! Phase 3: the paper's equation 1. A lower score is more suspicious.
 
 use super::locate::{RenderingMap, ResultSet};
+use crate::order::Order;
 use crate::protocol::NodeId;
 use std::collections::{BTreeSet, HashMap};
 
@@ -32,6 +33,6 @@ pub fn ranked(set: &ResultSet, map: &RenderingMap, displaced: &BTreeSet<NodeId>)
             + PIXEL_RATIO * unchanged_share
     };
     let mut scored: Vec<_> = set.iter().map(|(&node, &pixels)| (score(node, pixels), node)).collect();
-    scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+    scored.order_by(|a, b| a.0.total_cmp(&b.0));
     scored.into_iter().map(|(_, node)| node).collect()
 }

@@ -10,6 +10,7 @@ use crate::compare::length;
 use crate::compare::overrides::{self, oddness};
 use crate::compare::side::Axis;
 use crate::host::Host;
+use crate::order::Order;
 use crate::protocol::Override;
 
 const MOST_TRIED: usize = 100;
@@ -29,7 +30,7 @@ impl Search<'_> {
             Some((length::pixels(&found.actual)? - length::pixels(&found.otherwise).unwrap_or(0.0)).abs())
         };
         all.retain(|found| size(found).is_some_and(|size| size > self.matcher.jitter as f32));
-        all.sort_by(|a, b| oddness(b).total_cmp(&oddness(a)));
+        all.order_by(|a, b| oddness(b).total_cmp(&oddness(a)));
 
         let trials_left = self.trials_left;
         for found in all.into_iter().take(MOST_TRIED) {

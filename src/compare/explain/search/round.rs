@@ -7,6 +7,7 @@ use crate::compare::explain::hypothesis::Hypothesis;
 use crate::compare::explain::{agenda, reversals};
 use crate::compare::stylebook::Reach;
 use crate::host::Host;
+use crate::order::Order;
 use crate::protocol::{NodeId, Patch};
 use std::collections::HashSet;
 
@@ -61,7 +62,7 @@ impl Search<'_> {
         let Round { mut tried, mut helpful, best: Some(best), .. } = round else { return Ok(None) };
         let trial = self.polish(host, best, &mut tried).await?;
         let Hypothesis { subject, clue: index, .. } = trial.hypothesis;
-        helpful.sort_by(|a, b| a.0.total_cmp(&b.0));
+        helpful.order_by(|a, b| a.0.total_cmp(&b.0));
         let untried = agenda.iter().rev().filter(|other| other.clue == index).map(|other| other.subject.node);
         let state = self.stylebook.state(subject, trial.hypothesis.property());
         Ok(Some(Explanation {
