@@ -5,7 +5,7 @@ import type { Page } from 'puppeteer-core';
 import { parseViewport } from '../js/node/arguments.ts';
 import { pageUrl } from '../js/node/visit.ts';
 import type { CssSize, Report } from '../js/runtime/generated/protocol.ts';
-import { launch, openPanel, setViewportHeight } from '../tests/browser/harness.ts';
+import { launch, openPanel, setViewport } from '../tests/browser/harness.ts';
 
 interface Flags {
   viewport?: CssSize;
@@ -23,7 +23,7 @@ async function compare(url: string, mockup: string, { viewport, method, fix }: F
     await (await panel.find('.settings select')).select(method);
     if (viewport) {
       // The height is the user's window's; the width is for the extension to set.
-      await setViewportHeight(page, viewport.height);
+      await setViewport(page, { height: viewport.height });
       await panel.fill('Page width (px)', String(viewport.width));
     }
     await panel.press('Settings');

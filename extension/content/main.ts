@@ -1,22 +1,25 @@
 // The content script, injected on demand. It acts only for the offscreen document, and undoes everything when that goes.
 import { NO_SCROLLBARS } from '../../js/page/rest.ts';
 import { adoptStyle } from '../../js/page/tree.ts';
-import { nextEvent } from '../../js/page/waiting.ts';
+import { frames, nextEvent } from '../../js/page/waiting.ts';
 import type { Finding, Fit, Identity, ProbeRequest, SpecialRegion } from '../../js/runtime/generated/protocol.ts';
 import { createProbe, type Probe } from '../../js/runtime/probe.ts';
 import { overPort, PAGE_PORT } from '../messaging/port.ts';
 import type { Overlay } from '../messaging/state.ts';
-import { watchStyleEdits } from './edits.ts';
 import { type Inspected, type PageFindings, type Pointed, tieToPage } from './findings.ts';
+import { type Folds, watchFolds } from './folds.ts';
+import { watchMarkupEdits } from './markup-edits.ts';
 import { layMockup, type MockupOverlay } from './mockup-overlay.ts';
 import { pick } from './picker.ts';
 import { run } from './run.ts';
+import { watchStyleEdits } from './style-edits.ts';
 import { screenSpan, settledWidth, sizeLabelGone, viewport } from './viewport.ts';
 
 export interface PageEvents {
   /** The user clicked a finding's number. */
   chosen(index: number): void;
-  stylesEdited(): void;
+  /** A hot reload changed its styles or its markup. */
+  edited(): void;
   /** The address changed without a new document. */
   routed(url: string): void;
 }
@@ -32,6 +35,7 @@ let probe: Probe | undefined;
 let findings: PageFindings | undefined;
 let overlay: MockupOverlay | undefined;
 let showScrollbars: (() => void) | undefined;
+let folds: Folds | undefined;
 let picking: AbortController | undefined;
 
 /** Uses a probe of its own, because a new snapshot would renumber the nodes of the report on show. */
@@ -49,13 +53,32 @@ const functions = {
   ...run,
   begin(): void {
     run.begin();
-    edits.settle();
+    styleEdits.settle();
+    markupEdits.setWatching(false);
+  },
+  async end(): Promise<void> {
+    await run.end();
+    // The event of the run's last scroll comes with the next frame.
+    await frames(1);
+    markupEdits.setWatching(true);
+  },
+
+  watchFolds(unfolding: boolean): void {
+    folds?.stop();
+    folds = watchFolds(unfolding);
+  },
+  /** Ends the watch, and says whether anything had to be undone. */
+  undoFolds(): boolean {
+    const watched = folds;
+    folds = undefined;
+    watched?.stop();
+    return watched?.undo() ?? false;
   },
   settledWidth,
   sizeLabelGone,
   viewport,
   inView: () => (document.hidden ? nextEvent(document, 'visibilitychange') : undefined),
-  measure: () => ({ url: location.href, width: innerWidth, screen: screenSpan() }),
+  measure: () => ({ url: location.href, width: innerWidth, pixelRatio: devicePixelRatio, screen: screenSpan() }),
 
   async ask(request: ProbeRequest): Promise<unknown> {
     probe = await probing;
@@ -93,12 +116,15 @@ const functions = {
 
 export type PageFunctions = typeof functions;
 
-const edits = watchStyleEdits(() => void events.stylesEdited());
+const styleEdits = watchStyleEdits(() => void events.edited());
+const markupEdits = watchMarkupEdits(() => void events.edited());
 const onRoute = (): void => void events.routed(location.href);
 navigation.addEventListener('currententrychange', onRoute);
 
 function leave(): Error {
-  edits.stop();
+  styleEdits.stop();
+  markupEdits.stop();
+  functions.undoFolds();
   navigation.removeEventListener('currententrychange', onRoute);
   functions.stopPicking();
   functions.setFindings();

@@ -44,28 +44,31 @@ export function startPosing(): Poser {
   let pinned: Pinned | undefined;
   let undos: (() => void)[] = [];
 
-  function moveTo({ x, y }: CssPoint): void {
+  /** Says whether the page had to scroll. */
+  function moveTo({ x, y }: CssPoint): boolean {
     for (const undo of undos.splice(0)) undo();
+    const moving = x !== scrollX || y !== scrollY;
     scrollTo({ left: x, top: y, behavior: 'instant' });
+    return moving;
   }
 
   return {
     async pose(scroll, serial) {
       const scrolled = scroll.x !== 0 || scroll.y !== 0;
       if (scrolled) pinned ??= findPinned();
-      moveTo(scroll);
+      const moved = moveTo(scroll);
       undos = scrolled && pinned ? holdAtHome(pinned) : [];
       // Intersection observers cannot be muted; this lets them run before the marker vouches for the frame.
-      await frames(2);
+      if (moved) await frames(2);
       held.push(...holdAnimations(roots));
       if (serial !== undefined) undos.push(paintMarker(serial, scrolled));
       await frames(PAINT_FRAMES);
       return { x: scrollX, y: scrollY, ...viewport() };
     },
     async finish() {
-      moveTo({ x: 0, y: 0 });
+      const moved = moveTo({ x: 0, y: 0 });
       for (const { resume } of held) resume?.();
-      await frames(2);
+      if (moved) await frames(2);
       unmute();
     },
   };

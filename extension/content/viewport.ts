@@ -9,7 +9,7 @@ const STEADY_FRAMES = 8;
 /** For a second after a resize, an open DevTools paints the page's size onto it, where a capture sees it. */
 const SIZE_LABEL_MS = 1100;
 
-let resizedAt = Number.NEGATIVE_INFINITY;
+export let resizedAt = Number.NEGATIVE_INFINITY;
 
 export function sizeLabelGone(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, Math.max(0, resizedAt + SIZE_LABEL_MS - performance.now())));
@@ -27,7 +27,8 @@ export async function settledWidth(leaving?: number, wanted?: number): Promise<n
   do {
     width = innerWidth;
     resizedAt = performance.now();
-    if (width !== wanted) await frames(STEADY_FRAMES);
+    // The page hears of a new width with its next frame.
+    await frames(width === wanted ? 1 : STEADY_FRAMES);
   } while (width !== innerWidth);
   return width;
 }

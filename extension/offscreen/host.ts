@@ -5,7 +5,7 @@ import { browser } from '../messaging/browser.ts';
 import type { Activity } from '../messaging/state.ts';
 import type { Page } from './page-link.ts';
 import { drawStrips } from './strips.ts';
-import { captureTiles } from './tiles.ts';
+import { captureTiles, sightMarker } from './tiles.ts';
 import type { PageWidth } from './width.ts';
 
 export interface HostedTab {
@@ -24,6 +24,8 @@ export interface TabHost extends Host {
 export function createHost({ tabId, page, width, signal, onActivity }: HostedTab): TabHost {
   let viewport: CssSize = { width: 0, height: 0 };
   let stage: Activity['stage'] = 'preparing';
+  let sighting: Promise<number | undefined> | undefined;
+  const drawsAnyArea = browser.drawsAnyArea();
   let working: Promise<unknown> = Promise.resolve();
 
   async function track<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -38,9 +40,12 @@ export function createHost({ tabId, page, width, signal, onActivity }: HostedTab
   return {
     prepare: (wanted) =>
       track(async () => {
+        await sighting;
         await page.wake();
         const notes = await width.set(page, wanted);
         signal.throwIfAborted();
+        // If it fails, so will the capture proper, and say why.
+        sighting = (await drawsAnyArea) ? undefined : sightMarker(tabId, page).catch(() => undefined);
         const [conditions] = await Promise.all([
           page.rest(),
           browser.paintsSizeLabel().then((paints) => (paints ? page.sizeLabelGone() : undefined)),
@@ -50,14 +55,16 @@ export function createHost({ tabId, page, width, signal, onActivity }: HostedTab
       }),
     capture: (area) =>
       track(async () => {
-        const capture = (await browser.drawsAnyArea()) ? drawStrips : captureTiles;
-        return capture({ tabId, page, viewport, signal, onTile }, area);
+        const sighted = await sighting;
+        sighting = undefined;
+        const capture = (await drawsAnyArea) ? drawStrips : captureTiles;
+        return capture({ tabId, page, viewport, sighted, signal, onTile }, area);
       }),
     ask: (request) => track(() => page.ask(request)),
     progress(next) {
       stage = next;
       onActivity({ stage });
     },
-    idle: () => working,
+    idle: () => working.then(() => sighting),
   };
 }

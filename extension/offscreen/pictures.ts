@@ -1,10 +1,8 @@
 // The picture work that needs a browser: thumbnails and baselines.
-import { startEngine } from '../../js/runtime/engine-client.ts';
 import type { CssSize, Tile } from '../../js/runtime/generated/protocol.ts';
 import { toDataUrl } from '../../js/ui/data-url.ts';
 import { canvasOf, readablePicture } from '../../js/ui/picture-file.ts';
-
-export const ENGINE_SCRIPT = 'engine-worker.js';
+import { takeEngine } from './engines.ts';
 
 export interface Picture {
   /** In a format that the engine reads. */
@@ -32,7 +30,7 @@ async function thumbnailOf(picture: Blob, { width, height }: CssSize): Promise<s
 /** Rejects with the reason if the file is no usable picture. */
 export async function readPicture(file: Blob): Promise<Picture> {
   const picture = await readablePicture(file);
-  const engine = startEngine(ENGINE_SCRIPT);
+  const engine = takeEngine();
   const size = await engine.remote.checkPicture(picture).finally(engine.stop);
   return { picture, size, thumbnail: await thumbnailOf(picture, size) };
 }

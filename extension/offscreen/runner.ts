@@ -1,18 +1,26 @@
 // Runs comparisons on one tab, and keeps the last one for its crops.
-import { type Engine, startEngine } from '../../js/runtime/engine-client.ts';
-import type { CssRect, Finding, Snapshot } from '../../js/runtime/generated/protocol.ts';
+import type { Engine } from '../../js/runtime/engine-client.ts';
+import type { CssRect, Finding, Report, Snapshot } from '../../js/runtime/generated/protocol.ts';
 import { changesSince } from '../../js/runtime/history.ts';
 import type { Crops } from '../../js/ui/crops.tsx';
 import { toDataUrl } from '../../js/ui/data-url.ts';
+import { takeEngine } from './engines.ts';
 import type { Library } from './library.ts';
-import { ENGINE_SCRIPT, readPicture, stitch } from './pictures.ts';
+import { readPicture, stitch } from './pictures.ts';
 import type { SharedState } from './shared-state.ts';
+import type { SavedMockup } from './store.ts';
 import type { Tab } from './tab.ts';
+
+/** How many elements are wrong or out of place. */
+const disturbed = ({ findings }: Report): number =>
+  findings.reduce((sum, { affected, pushed }) => sum + affected + pushed, 0);
 
 export class Runner {
   readonly #state: SharedState;
   readonly #library: Library;
   readonly #tab: Tab;
+  /** By mockup, once both were tried: whether it shows the page without what a resize handler folds. */
+  readonly #unfolds = new Map<string, boolean>();
   #engine?: Engine;
   /** Outlives a reload, so that the next run can say what was fixed. */
   #earlier?: { mockupId: string; findings: Finding[] };
@@ -38,11 +46,27 @@ export class Runner {
     await this.#tab.reach();
     const mockup = this.#library.current;
     if (!mockup) return;
+    const earlier = this.hasCompared && !fix ? this.#earlier?.findings : undefined;
+    const { width } = this.#tab;
+    const run = (unfolding: boolean): Promise<Report> => {
+      width.unfolding = unfolding;
+      return this.#run(signal, mockup, fix, earlier);
+    };
+    const decided = this.#unfolds.get(mockup.id);
+    const report = await run(decided ?? false);
+    if (decided !== undefined || report.verdict === 'match' || !width.leftFolded) return;
+    // A script folded something on the way to the mockup's width. Only the mockup can say if a visitor sees it so.
+    const unfolds = disturbed(await run(true)) < disturbed(report);
+    this.#unfolds.set(mockup.id, unfolds);
+    if (!unfolds) await run(false);
+  }
+
+  async #run(signal: AbortSignal, mockup: SavedMockup, fix: boolean, earlier?: Finding[]): Promise<Report> {
     this.discard();
     // Through JSON, because the engine takes an absent option for its default but not an undefined one.
     const options = JSON.parse(JSON.stringify({ ...mockup.settings, fix }));
     const report = await this.#tab.lend(signal, async (host, page) => {
-      const engine = startEngine(ENGINE_SCRIPT, host);
+      const engine = takeEngine(host);
       const stop = (): void => engine.stop(signal.reason);
       this.#engine = engine;
       signal.throwIfAborted();
@@ -50,19 +74,24 @@ export class Runner {
       const report = await engine.remote.compare(mockup.picture, options).finally(() => {
         signal.removeEventListener('abort', stop);
       });
-      await page.ask({ 'set-patches': { patches: [] } });
+      // Shown now, so that the user reads it while the window is put back.
+      const changes = earlier && changesSince(earlier, report.findings);
+      this.#earlier = { mockupId: mockup.id, findings: report.findings };
+      this.#state.set({
+        result: { id: crypto.randomUUID(), report, mockupName: mockup.name, fixesTried: fix, changes },
+      });
       await page.setFindings(report.findings);
       return report;
     });
+    const breakpoint = Math.round(report.viewport.width);
+    if (breakpoint !== mockup.breakpoint) await this.#library.update({ breakpoint });
     signal.throwIfAborted();
-    const changes = this.hasCompared && !fix ? changesSince(this.#earlier?.findings ?? [], report.findings) : undefined;
-    this.#earlier = { mockupId: mockup.id, findings: report.findings };
-    await this.#library.update({ breakpoint: Math.round(report.viewport.width) });
-    this.#state.set({ result: { id: crypto.randomUUID(), report, mockupName: mockup.name, fixesTried: fix, changes } });
+    return report;
   }
 
   /** Saves the page as it is now, as a mockup to check it against later. */
   async saveBaseline(signal: AbortSignal): Promise<void> {
+    this.#tab.width.unfolding = false;
     this.discard();
     const { tiles, snapshot } = await this.#tab.lend(signal, async (host) => {
       await host.prepare(this.#state.now.settings.width);

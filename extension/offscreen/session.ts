@@ -5,6 +5,7 @@ import { pageKey, type Settings } from '../../js/runtime/mockup-file.ts';
 import type { Remote } from '../../js/runtime/rpc.ts';
 import type { Pointed } from '../content/findings.ts';
 import type { Overlay, TabState, ViewFunctions } from '../messaging/state.ts';
+import { prepareEngine } from './engines.ts';
 import { Jobs } from './jobs.ts';
 import { Library } from './library.ts';
 import { navigatedAway } from './page-link.ts';
@@ -26,7 +27,7 @@ export function createSession(tabId: number, onEnd: () => void) {
   const library = new Library(state);
   const tab = new Tab(tabId, state, library, {
     chosen: (index) => state.set({ chosen: { index } }),
-    stylesEdited: () => void compareIfWatching(),
+    edited: () => void compareIfWatching(),
     routed: (url) => void (pageKey(url) !== state.now.page && followPage()),
     gone: () => void followPage(),
   });
@@ -52,6 +53,7 @@ export function createSession(tabId: number, onEnd: () => void) {
 
   async function perform(...job: Parameters<Jobs['show']>): Promise<void> {
     await jobs.show(...job);
+    prepareEngine();
     await (state.now.result || state.now.activity ? draw() : change({ overlay: undefined }));
   }
 
@@ -180,6 +182,7 @@ export function createSession(tabId: number, onEnd: () => void) {
       state.set(state.now);
       await reconnect();
       await draw();
+      if (library.current && !state.now.activity) prepareEngine();
     },
 
     async removeView(view: Remote<ViewFunctions>): Promise<void> {

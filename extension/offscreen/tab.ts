@@ -17,11 +17,11 @@ export interface TabEvents extends PageEvents {
 }
 
 export class Tab {
+  readonly width: PageWidth;
   readonly #id: number;
   readonly #state: SharedState;
   readonly #library: Library;
   readonly #events: TabEvents;
-  readonly #width: PageWidth;
   #laid = false;
   page?: Page;
 
@@ -30,7 +30,7 @@ export class Tab {
     this.#state = state;
     this.#library = library;
     this.#events = events;
-    this.#width = new PageWidth(id, (displaced) => state.set({ displaced }));
+    this.width = new PageWidth(id, (displaced) => state.set({ displaced }));
   }
 
   async reach(): Promise<Page> {
@@ -50,7 +50,7 @@ export class Tab {
   async lend<Value>(signal: AbortSignal, work: (host: Host, page: Page) => Promise<Value>): Promise<Value> {
     const page = await this.reach();
     const onActivity = (activity: Activity): void => this.#state.set({ activity });
-    const host = createHost({ tabId: this.#id, page, width: this.#width, signal, onActivity });
+    const host = createHost({ tabId: this.#id, page, width: this.width, signal, onActivity });
     try {
       await this.#bare(page);
       await page.begin();
@@ -62,7 +62,7 @@ export class Tab {
       await host.idle();
       // Each step is tried even if the page has gone, so that the window is put back too.
       await Promise.allSettled([page.ask({ 'set-patches': { patches: [] } }).finally(page.wake)]);
-      if (!this.#state.now.overlay) await Promise.allSettled([page.hideScrollbars(false), this.#width.restore(page)]);
+      if (!this.#state.now.overlay) await Promise.allSettled([page.hideScrollbars(false), this.width.restore(page)]);
       await Promise.allSettled([page.end()]);
     }
   }
@@ -71,7 +71,7 @@ export class Tab {
   async draw(): Promise<void> {
     const { page } = this;
     const { result, previewed, accepted, overlay, activity } = this.#state.now;
-    if (!page) return this.#width.restore();
+    if (!page) return this.width.restore();
     const findings = this.#state.views.size > 0 ? (result?.report.findings ?? []) : [];
     const patches = previewed.flatMap((index) => findings[index]?.patches ?? []);
     await page.ask({ 'set-patches': { patches } });
@@ -90,7 +90,7 @@ export class Tab {
     const holding = mockup || activity?.stage === 'picking' || activity?.stage === 'waiting';
     const width = holding ? (this.#state.now.settings.width ?? this.#library.current?.breakpoint) : undefined;
     await page.hideScrollbars(width !== undefined);
-    await (width === undefined ? this.#width.restore(page) : this.#width.set(page, width));
+    await (width === undefined ? this.width.restore(page) : this.width.set(page, width));
   }
 
   async #bare(page: Page): Promise<void> {

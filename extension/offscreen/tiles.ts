@@ -15,6 +15,8 @@ export interface Capturing {
   page: Page;
   /** The viewport as it was prepared. */
   viewport: CssSize;
+  /** A marker that is on the page now, and that a capture has shown. */
+  sighted?: number;
   signal: AbortSignal;
   onTile(done: number, total: number): void;
 }
@@ -23,6 +25,18 @@ export interface Capturing {
 export const MOST_ATTEMPTS = 6;
 
 let lastSerial = 0;
+
+/**
+ * Paints a marker on a page of one screen, and resolves to its serial if a capture shows it. Done while the page comes
+ * to rest, this leaves only one capture to be waited for.
+ */
+export async function sightMarker(tabId: number, page: Page): Promise<number | undefined> {
+  const serial = ++lastSerial;
+  const viewport = await page.markOneScreen(serial);
+  if (!viewport) return undefined;
+  const picture = await fromDataUrl(await browser.captureTab(tabId, 'jpeg'));
+  return (await showsMarker(picture, viewport, serial)) ? serial : undefined;
+}
 
 /** A tile that shows marker `serial` if it is `marked`, and otherwise no longer does. */
 async function shoot(capturing: Capturing, scroll: CssPoint, serial: number, marked: boolean): Promise<Tile> {
@@ -48,11 +62,17 @@ export async function captureTiles(capturing: Capturing, area: CssRect): Promise
   const total = columns.flat().length;
   const tiles: Tile[] = [];
   for (const column of columns) {
+    // The marker that the column's last capture showed, which is still on the page.
+    let sighted = tiles.length === 0 ? capturing.sighted : undefined;
     for (const [row, scroll] of column.entries()) {
       capturing.onTile(tiles.length, total);
-      const uncovered = row === column.length - 1 && scroll.y + MARKER_CELL > area.y;
-      const marked = !uncovered || row === 0 ? await shoot(capturing, scroll, ++lastSerial, true) : undefined;
-      tiles.push(marked && !uncovered ? marked : await shoot(capturing, scroll, lastSerial, false));
+      const covered = row < column.length - 1 || scroll.y + MARKER_CELL <= area.y;
+      if (covered || sighted === undefined) {
+        sighted = ++lastSerial;
+        const marked = await shoot(capturing, scroll, sighted, true);
+        if (covered) tiles.push(marked);
+      }
+      if (!covered) tiles.push(await shoot(capturing, scroll, sighted, false));
     }
   }
   await capturing.page.finishPosing();

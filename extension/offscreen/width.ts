@@ -16,7 +16,23 @@ const SLACK = 1;
 /** This close, the window has done what it can, and zoom would do more harm than the last pixels do. */
 const NEAR = 3;
 
+/** Browsers round zoom factors and pixel ratios by less than this. */
+const ZOOM_SLACK = 0.002;
+
+/**
+ * The zoom at which a CSS pixel is a whole number of device pixels. At any other, borders snap to another thickness
+ * and rows drift from the mockup's.
+ */
+function wholePixelZoom(displayScale: number): number {
+  const zoom = Math.max(1, Math.floor(displayScale + ZOOM_SLACK)) / displayScale;
+  return Math.abs(zoom - 1) > ZOOM_SLACK ? zoom : 1;
+}
+
 export class PageWidth {
+  /** Whether to undo what the page's resize handlers toggle at once, and not only when the window is put back. */
+  unfolding = false;
+  /** Whether they had left anything toggled when it last was. */
+  leftFolded = false;
   readonly #tabId: number;
   readonly #onDisplaced: (displaced?: Displaced) => void;
   #found?: Found;
@@ -32,11 +48,12 @@ export class PageWidth {
   /** Without a width, the one that the page was found at. Resolves to notes for the report. */
   async set(page: Page, wanted: number | undefined): Promise<string[]> {
     const current = (await page.measure()).width;
-    this.#found ??= {
-      window: await browser.windowOf(this.#tabId),
-      zoom: await browser.zoomOf(this.#tabId),
-      pageWidth: current,
-    };
+    this.leftFolded = false;
+    if (!this.#found) {
+      const [window, zoom] = await Promise.all([browser.windowOf(this.#tabId), browser.zoomOf(this.#tabId)]);
+      this.#found = { window, zoom, pageWidth: current };
+      await page.watchFolds(this.unfolding);
+    }
     const width = wanted ?? this.#found.pageWidth;
     if (this.#last?.width !== width || this.#last.reached !== current) {
       const notes = await this.#reach(page, width);
@@ -49,18 +66,22 @@ export class PageWidth {
   async restore(page?: Page): Promise<void> {
     const [found, displaced] = [this.#found, this.#displaced];
     this.#found = this.#displaced = this.#last = undefined;
-    if (!found || !displaced) return;
-    await browser.putBack(this.#tabId, displaced);
-    this.#onDisplaced();
-    const now = await page?.measure();
-    await page?.settledWidth(now?.width === found.pageWidth ? undefined : now?.width);
+    if (!found) return;
+    if (displaced) {
+      await browser.putBack(this.#tabId, displaced);
+      this.#onDisplaced();
+      const now = await page?.measure();
+      await page?.settledWidth(now?.width === found.pageWidth ? undefined : now?.width, found.pageWidth);
+    }
+    this.leftFolded = (await page?.undoFolds()) ?? false;
   }
 
   async #reach(page: Page, width: number): Promise<string[]> {
-    // Zoom makes borders snap to other pixels, so the user's own is lifted for the run.
-    if ((await browser.zoomOf(this.#tabId)) !== 1) await this.#setZoom(page, 1);
+    const [present, { pixelRatio }] = await Promise.all([browser.zoomOf(this.#tabId), page.measure()]);
+    const whole = wholePixelZoom(pixelRatio / present);
+    if (Math.abs(present - whole) > ZOOM_SLACK) await this.#setZoom(page, whole);
     const before = (await page.measure()).width;
-    let reached = await this.#resize(page, width, 1);
+    let reached = await this.#resize(page, width, whole);
     const missed = (): string[] =>
       Math.abs(reached - width) > SLACK ? [`The page could be made ${reached} px wide, but not ${width} px.`] : [];
     if (Math.abs(reached - width) <= NEAR) return missed();
@@ -71,12 +92,13 @@ export class PageWidth {
       return [`The device toolbar holds the page at ${reached} px. Set it to ${width} px, or turn it off.`];
     }
     // A whole factor draws what a high-density screen would; only a window too small has to settle for less.
-    const zoom = reached > width ? Math.ceil(reached / width) : reached / width;
+    const narrowing = reached > width;
+    const zoom = whole * (narrowing ? Math.ceil(reached / width) : reached / width);
     reached = await this.#setZoom(page, zoom);
-    if (zoom > 1) reached = await this.#resize(page, width, zoom);
+    if (narrowing) reached = await this.#resize(page, width, zoom);
     const percent = Math.round(zoom * 100);
     const note =
-      zoom > 1
+      narrowing
         ? `No window is as narrow as ${width} px, so the page was zoomed to ${percent}%.`
         : `The window cannot grow to ${width} px, so the page was zoomed to ${percent}%. Thin lines may be off.`;
     return [note, ...missed()];
@@ -96,7 +118,7 @@ export class PageWidth {
     let outer = present;
     // The right edge stays, and with it the panel and its Cancel button, unless that wastes room on the screen.
     const right = (this.#found?.window.left ?? 0) + (this.#found?.window.width ?? 0);
-    // Zooming in shortens the viewport, and every `vh` with it, unless the window grows to match.
+    // Zoom changes the viewport's height, and every `vh` with it, unless the window changes to match.
     const taller = height + Math.round((zoom - 1) * zoom * (await page.viewport()).height);
     const resize = (to: number, height: number): Promise<void> => {
       const flushLeft = screen.left + Math.min(0, screen.width - to);

@@ -1,6 +1,7 @@
 // What the command line, the matchers and the site's demo put into a page. It is bundled as dist/agent.js.
 import { holdAnimations } from '../page/motion.ts';
 import { bringToRest, type Rest } from '../page/rest.ts';
+import { leftOverflow } from '../page/tree.ts';
 import { toFailure } from '../runtime/failure.ts';
 import type { Conditions, Failure, Finding, ProbeRequest } from '../runtime/generated/protocol.ts';
 import { createProbe } from '../runtime/probe.ts';
@@ -9,6 +10,8 @@ import { outline } from './outline.ts';
 
 export interface Agent {
   rest(): Promise<Conditions>;
+  /** Where the viewport's columns lie in a full-page screenshot, if the page overflows to their left. */
+  inset(): { left: number; width: number } | null;
   /** A failure comes back as data, because a thrown one would lose its code on the way. */
   ask(request: ProbeRequest): { answer?: unknown; failure?: Failure };
   outline(findings: Finding[]): void;
@@ -26,6 +29,7 @@ export async function start(): Promise<AgentLine> {
       rest = bringToRest();
       return (await rest).conditions;
     },
+    inset: () => (leftOverflow() > 0 ? { left: leftOverflow(), width: innerWidth } : null),
     ask(request) {
       try {
         const answer = probe.ask(request);

@@ -39,11 +39,13 @@ export class LivePage {
 
   async capture(area: CssRect): Promise<Tile[]> {
     const [left, top] = [Math.floor(area.x), Math.floor(area.y)];
-    const [right, bottom] = [Math.ceil(area.x + area.width), Math.ceil(area.y + area.height)];
+    const inset = (await this.#agent.call('inset')) ?? { left: 0, width: Number.POSITIVE_INFINITY };
+    const [right, bottom] = [Math.min(Math.ceil(area.x + area.width), inset.width), Math.ceil(area.y + area.height)];
     const tiles: Tile[] = [];
     for (let y = top; y < bottom; y += MAX_TILE_HEIGHT) {
       const part = { x: left, y, width: right - left, height: Math.min(MAX_TILE_HEIGHT, bottom - y) };
-      tiles.push({ area: part, png: await this.#guarded(this.#driver.screenshot(part, false)) });
+      const png = await this.#guarded(this.#driver.screenshot({ ...part, x: left + inset.left }, false));
+      tiles.push({ area: part, png });
     }
     return tiles;
   }

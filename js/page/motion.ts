@@ -1,5 +1,6 @@
 // Holds still whatever moves by itself.
 import type { CssRect } from '../runtime/generated/protocol.ts';
+import { showingLoopingPictures } from './looping-pictures.ts';
 import { areaOf, grown, overlap, pageRect, type Tree, withTag } from './tree.ts';
 
 export interface Held {
@@ -11,8 +12,6 @@ export interface Held {
 /** Moments of a loop at which its element is measured; eighths catch a spinner's corners. */
 const PHASES = 8;
 const SMIL_TAGS = new Set(['animate', 'animateMotion', 'animateTransform']);
-/** The extension block that makes a GIF loop. */
-const GIF_LOOP_MARK = 'NETSCAPE2.0';
 
 const parentOf = (element: Element): Element | undefined =>
   element.assignedSlot ?? element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
@@ -97,25 +96,15 @@ function holdVideo(video: HTMLVideoElement): Held {
   return { area: shownArea(video), resume: () => void video.play() };
 }
 
-/** No script can stop a GIF. One that cannot be read from the cache is taken to loop. */
-async function isLoopingGif({ currentSrc }: HTMLImageElement): Promise<boolean> {
-  if (!/^data:image\/gif|\.gif($|[?#])/i.test(currentSrc)) return false;
-  return fetch(currentSrc, { cache: 'only-if-cached', mode: 'same-origin' }).then(
-    async (response) => (await response.text()).includes(GIF_LOOP_MARK),
-    () => true,
-  );
-}
-
 export async function holdMedia(tree: Tree): Promise<Held[]> {
   const smil = tree.elements.filter((element) => SMIL_TAGS.has(element.localName)) as SVGElement[];
   const svgs = new Set(smil.flatMap((element) => element.ownerSVGElement ?? []));
-  const images = withTag(tree, 'img').filter((image) => image.naturalWidth > 1);
-  const looping = await Promise.all(images.map(isLoopingGif));
+  const looping = await showingLoopingPictures(tree);
   return [
     ...[...svgs].filter((svg) => !svg.animationsPaused()).map(holdSvg),
     ...withTag(tree, 'video')
       .filter((video) => !video.paused)
       .map(holdVideo),
-    ...images.filter((_, index) => looping[index]).map((image) => ({ area: shownArea(image) })),
+    ...looping.map((element) => ({ area: shownArea(element) })),
   ];
 }

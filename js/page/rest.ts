@@ -3,7 +3,7 @@ import type { Conditions, UncheckedArea } from '../runtime/generated/protocol.ts
 import { awaitResources, documentLoaded, sweep, wakeDeferred } from './loading.ts';
 import { holdAnimations, holdMedia } from './motion.ts';
 import { awaitStillness } from './stillness.ts';
-import { adoptStyle, areaOf, grown, pageRect, readTree } from './tree.ts';
+import { adoptStyle, areaOf, grown, leftOverflow, pageRect, readTree } from './tree.ts';
 
 export interface Rest {
   conditions: Conditions;
@@ -33,7 +33,8 @@ function rewind(scroller: Element): () => void {
   return () => scroller.scrollTo({ left, top, behavior: 'instant' });
 }
 
-export async function bringToRest(): Promise<Rest> {
+/** `resizedAt` is when the page was last resized, if that was after it loaded. */
+export async function bringToRest(resizedAt = Number.NEGATIVE_INFINITY): Promise<Rest> {
   await documentLoaded();
   const dominant = DOMINANT_SHARE * innerWidth * innerHeight;
   let tree = readTree();
@@ -45,7 +46,7 @@ export async function bringToRest(): Promise<Rest> {
   const css = getSelection()?.type === 'Range' ? STILL + NO_SELECTION : STILL;
   const undos = [...tree.roots.map((root) => adoptStyle(root, css)), ...wakeDeferred(tree)];
   await sweep(tree);
-  const restless = await awaitStillness(tree);
+  const restless = await awaitStillness(tree, resizedAt);
   tree = readTree();
   const { unloaded, failedFonts } = await awaitResources(tree);
 
@@ -54,6 +55,8 @@ export async function bringToRest(): Promise<Rest> {
   // Leaving out an animated backdrop would leave out everything in front of it.
   const moving = areas.filter((area) => areaOf(area) <= dominant);
   const notes = moving.length < areas.length ? ['A large animation or video was compared as one still frame.'] : [];
+  const beyond = leftOverflow();
+  if (beyond > 0) notes.push(`The page runs ${beyond} px past the viewport's left edge. That part was not compared.`);
 
   return {
     conditions: {

@@ -2,8 +2,10 @@
 import { OWN_TAG_PREFIX, type Tree, withTag } from './tree.ts';
 import { frames } from './waiting.ts';
 
-/** About 150 ms without a change, which outlasts the usual debounce of a resize handler. */
+/** About 150 ms without a change. */
 const QUIET_FRAMES = 10;
+/** Resize handlers are debounced by up to half a second. */
+const DEBOUNCE_MS = 550;
 /** Entrance animations last a second or so; what changes for longer is taken to go on for ever. */
 const LIMIT_MS = 2500;
 /** The side of the miniature by which a canvas is seen to change. */
@@ -20,15 +22,20 @@ function glimpse(canvas: HTMLCanvasElement): string {
   }
 }
 
-function changedBy({ target, type, attributeName, oldValue }: MutationRecord): Element[] {
+const isOwn = (node: Node): boolean => node.nodeName.toLowerCase().startsWith(OWN_TAG_PREFIX);
+
+/** The element on show that a mutation changed, if any. The observer must ask for old attribute values. */
+export function changedBy(record: MutationRecord): Element[] {
+  const { target, type, attributeName, oldValue, addedNodes, removedNodes } = record;
+  if (type === 'childList' && [...addedNodes, ...removedNodes].every(isOwn)) return [];
   const element = target.nodeType === Node.ELEMENT_NODE ? (target as Element) : target.parentElement;
-  if (!element || element.localName.startsWith(OWN_TAG_PREFIX) || !element.checkVisibility()) return [];
+  if (!element || isOwn(element) || !element.checkVisibility()) return [];
   if (type === 'attributes' && element.getAttribute(attributeName ?? '') === oldValue) return [];
   return [(element as SVGElement).ownerSVGElement ?? element];
 }
 
 /** Resolves to the elements that were still changing when the time was up. */
-export async function awaitStillness(tree: Tree): Promise<Element[]> {
+export async function awaitStillness(tree: Tree, resizedAt: number): Promise<Element[]> {
   if (document.scripts.length === 0) return [];
   const canvases = withTag(tree, 'canvas').filter((canvas) => canvas.checkVisibility());
   let records: MutationRecord[][] = [];
@@ -41,13 +48,15 @@ export async function awaitStillness(tree: Tree): Promise<Element[]> {
   await frames(1);
   let glimpses = canvases.map(glimpse);
   let changing: Element[];
+  let started: number;
   do {
+    started = performance.now();
     records = [];
     await frames(QUIET_FRAMES);
     const earlier = glimpses;
     glimpses = canvases.map(glimpse);
     changing = [...records.flat().flatMap(changedBy), ...canvases.filter((_, at) => glimpses[at] !== earlier[at])];
-  } while (changing.length > 0 && performance.now() < deadline);
+  } while (changing.length > 0 ? started < deadline : performance.now() < resizedAt + DEBOUNCE_MS);
   observer.disconnect();
   return [...new Set(changing)];
 }

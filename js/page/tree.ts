@@ -61,6 +61,14 @@ export function pageRect(element: Element): CssRect {
   return { ...rect, x: rect.x + scrollX, y: rect.y + scrollY };
 }
 
+/** How far a right-to-left page runs past the viewport's left edge, where its coordinates are negative. */
+export function leftOverflow(): number {
+  const { scrollWidth, clientWidth } = document.scrollingElement ?? document.documentElement;
+  return getComputedStyle(document.body ?? document.documentElement).direction === 'rtl'
+    ? scrollWidth - clientWidth
+    : 0;
+}
+
 export const areaOf = ({ width, height }: CssRect): number => width * height;
 
 export function grown({ x, y, width, height }: CssRect, by: number): CssRect {

@@ -79,6 +79,7 @@ export function CropPair({ area, actual, expected, crops }: CropPairProps): JSX.
           <button
             type="button"
             class="crop"
+            style={{ '--width': area.width, '--height': area.height }}
             title={enlarged ? 'Shrink' : 'Enlarge'}
             onClick={() => setEnlarged(!enlarged)}
           >

@@ -6,11 +6,23 @@ import type { CDPSession, Page, Target } from 'puppeteer-core';
 import { started } from '../../scripts/extension-browser.ts';
 import { serve } from '../cli/harness.ts';
 import { file, launch, openPanel, until } from './harness.ts';
-import { condition, hasOwnElements, html, midCapture, mockup, rows, shop, useBrowser, WRONG_BUTTON } from './pages.ts';
+import {
+  condition,
+  ENDLESS,
+  hasOwnElements,
+  html,
+  midCapture,
+  mockup,
+  returnsTo,
+  rows,
+  shop,
+  useBrowser,
+  WRONG_BUTTON,
+} from './pages.ts';
 import { PATIENCE_MS } from './panel.ts';
 
-const TALL = html('', rows(60));
-const { open, chromium } = useBrowser({ 'shop.png': shop(), 'tall.png': TALL });
+const TALL = html('', rows(8) + ENDLESS);
+const { open, chromium } = useBrowser({ 'shop.png': shop(), 'tall.png': html('', rows(8)) });
 const ALERT = '.compare [role=alert]';
 const widthOf = (page: Page): Promise<number> => page.evaluate(() => outerWidth);
 
@@ -20,7 +32,7 @@ async function offscreenSession(): Promise<CDPSession> {
   ).createCDPSession();
 }
 
-test('a file that is no picture is refused, and the last result is kept', async (t) => {
+test('fault 5: a file that is no picture is refused, and the last result is kept', async (t) => {
   const { page, panel } = await open(t, { '/': shop(WRONG_BUTTON) });
   await panel.upload(mockup('shop.png'));
   const found = await condition(page);
@@ -130,7 +142,7 @@ test('switching tabs mid-capture ends the run with no report', async (t) => {
   await page.bringToFront();
   assert.match(await panel.text(ALERT), /left the front/);
   assert.deepEqual(await panel.texts('.verdict'), []);
-  await until(async () => JSON.stringify(await condition(page)) === JSON.stringify(found));
+  await returnsTo(page, found);
 });
 
 test('closing the tab or the panel mid-run puts the window back', async (t) => {
@@ -149,7 +161,7 @@ test('closing the tab or the panel mid-run puts the window back', async (t) => {
 });
 
 test('a trap in the engine leaves a clean page, and the next run works', async (t) => {
-  const { page, panel } = await open(t, { '/': shop(WRONG_BUTTON) });
+  const { page, panel } = await open(t, { '/': shop(WRONG_BUTTON) + ENDLESS });
   const found = await condition(page);
   const offscreen = await offscreenSession();
   t.after(() => offscreen.detach());
@@ -164,6 +176,7 @@ test('a trap in the engine leaves a clean page, and the next run works', async (
   });
   assert.match(await panel.text(ALERT), /unreachable.*nothing is lost/);
   assert.deepEqual(await condition(page), found);
+  await page.$eval('#endless', (filler) => filler.remove());
   await panel.run('Compare');
   assert.equal((await panel.report()).suspects[0]?.selector, '#buy');
 });
@@ -177,6 +190,17 @@ test('losing the offscreen document cleans the page, and the panel comes back wi
   await panel.find('.compare ::-p-text(Ready to compare)');
   await panel.run('Compare');
   assert.equal((await panel.report()).suspects[0]?.selector, '#buy');
+});
+
+test('losing the offscreen document mid-run puts the window back', async (t) => {
+  const { page, panel } = await open(t, { '/': TALL });
+  const found = await condition(page);
+  await panel.choose(mockup('tall.png'));
+  await midCapture(page);
+  assert.notDeepEqual(await condition(page), found);
+  await panel.view.evaluate(() => chrome.offscreen.closeDocument());
+  await returnsTo(page, found);
+  await panel.find('.compare ::-p-text(Ready to compare)');
 });
 
 test('a full store is named, and the comparison still runs', async (t) => {

@@ -4,11 +4,12 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { describe, test } from 'node:test';
+import sharp from 'sharp';
 import { readMockupFile } from '../../js/runtime/mockup-file.ts';
-import { pixelblame } from '../cli/harness.ts';
+import { compare, pixelblame } from '../cli/harness.ts';
 import { openDevTools } from './devtools.ts';
-import { drawn, file, setViewportHeight, steadyViewport, until, type Visit } from './harness.ts';
-import { condition, html, mockup, rows, useBrowser, WIDTH } from './pages.ts';
+import { drawn, file, setViewport, until, type Visit } from './harness.ts';
+import { condition, ENDLESS, html, mockup, rows, useBrowser, WIDTH } from './pages.ts';
 
 /** The height of the viewport in which mockups are drawn. */
 const HEIGHT = 800;
@@ -18,13 +19,19 @@ const BOX = '.box { width: 200px; height: 80px; margin: 10px auto; background-co
 const WRONG_BOX = '#last { background-color: #d62f24 }';
 const ruler = (count: number, fault = ''): string => html(BOX + fault, rows(count) + box('last'));
 
+const RED_BOX = '#last { background-color: #f00 }';
+const LIST = html(
+  'div { padding: 8px 20px; border-bottom: 1px solid #999 }',
+  Array.from({ length: 60 }, (_, at) => `<div>Order ${1000 + at * 37} was sent on day ${at + 1}</div>`).join(''),
+);
+
 const PINNED = html(
   `header { position: sticky; top: 0; height: 60px; background: #222; color: #fff }
    h2 { position: sticky; top: 60px; height: 40px; background: gold }
    footer { position: fixed; inset: auto 0 0; height: 50px; background: teal }
    aside { position: fixed; top: 700px; right: 0; width: 80px; height: 300px; background: plum; translate: -20px }
    body::after { content: ""; position: fixed; top: 200px; left: 300px; width: 40px; height: 40px; background: red }
-   .hero { height: 90vh; background: #cde }`,
+   .hero { width: 600px; height: 90vh; margin: auto; background: #cde }`,
   `<header>Site</header><div class="hero"></div>${rows(8)}<h2>Heading</h2>${rows(12, 8)}<aside></aside><footer></footer>
    <script>onscroll = () => { document.querySelector('header').style.height = '30px' }</script>`,
 );
@@ -54,6 +61,16 @@ const SCROLLING_MAIN =
 /** Two pixels square, looping between black and white. */
 const GIF =
   'R0lGODlhAgACAIAAAAAAAP///yH/C05FVFNDQVBFMi4wAwEAAAAh+QQACgAAACwAAAAAAgACAAACAoRRACH5BAAKAAAALAAAAAACAAIAAAICjFMAOw==';
+const APNG =
+  'iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAACGFjVEwAAAACAAAAAPONk3AAAAAaZmNUTAAAAAAAAAACAAAAAgAAAAAAAAAAAAEACgAA6FTcAAAAAAtJREFUeJxjYAABAAAGAAH+jGfIAAAAGmZjVEwAAAABAAAAAgAAAAIAAAAAAAAAAAABAAoAAHMnNtQAAAASZmRBVAAAAAJ4nGM4cYLhxAkACWYDIWt/91YAAAAASUVORK5CYII=';
+const BLACK = `data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='2' height='2'%3E%3Cpath d='M0 0h2v2H0z'/%3E%3C/svg%3E`;
+const pictures = (source: (name: string) => string): string =>
+  html(
+    `img, #backed, #before, #before::before { display: block; width: 80px; height: 60px } body > [id] { margin: 30px }
+     #backed { background: url("${source('gif')}") } #before::before { content: ""; background: url("${source('other')}") }`,
+    `${['apng', 'webp', 'still'].map((name) => `<img id="${name}" src="${source(name)}">`).join('')}
+     <div id="backed"></div><div id="before"></div><section>${rows(4)}</section>`,
+  );
 const moving = (fault = ''): string =>
   html(
     `${BOX} ${fault} #spinner { width: 40px; height: 40px; margin: 30px; background: teal; animation: spin 1s linear infinite }
@@ -71,12 +88,12 @@ const charts = (milliseconds: number): string =>
   html(
     'canvas, p { display: block; width: 300px; margin: 20px }',
     `<canvas id="bar"></canvas><canvas id="live"></canvas><p id="ticker"></p>${rows(5)}<script>
-     let since = 0;
+     let since = 0, frame = 0;
      onresize = () => { since = performance.now() };
      const fill = (canvas, share) => { canvas.width = 300; canvas.getContext('2d').fillRect(0, 0, 300 * share, 150) };
      (function draw() {
        fill(bar, Math.min(1, (performance.now() - since) / ${milliseconds}) * 0.8);
-       fill(live, (performance.now() % 1777) / 1777);
+       fill(live, (++frame % 97) / 97);
        ticker.textContent = Date.now();
        requestAnimationFrame(draw);
      })()</script>`,
@@ -86,6 +103,22 @@ const MEASURING = html(
   BOX,
   `${box('fitted')}${rows(10)}<script>(onresize = () => { fitted.style.width = document.body.clientWidth - 200 + 'px' })()</script>`,
 );
+
+/** A menu that folds at the mockup's width, and that nothing unfolds. */
+const folding = (onLoad: string, fault = ''): string =>
+  html(
+    `${BOX} ${fault} nav { height: 120px; background: #222 } .folded { height: 40px }`,
+    `<nav class="menu"></nav>${box('last')}${rows(7)}<script>
+     function fold() { if (innerWidth === ${WIDTH}) document.querySelector('nav').classList.add('folded') }
+     onresize = fold; ${onLoad}</script>`,
+  );
+
+/** Right to left, with a table that runs off the left of the viewport. */
+const mirrored = (css: string): string =>
+  html(
+    `html { direction: rtl } ${BOX} ${css} #wide { display: flex; width: 1400px; background: #eee }`,
+    `${rows(8)}<section><div id="wide">${['a', 'last', 'c', 'd', 'e', 'f'].map(box).join('')}</div></section>`,
+  );
 
 const form = (color: string): string =>
   html(
@@ -123,6 +156,10 @@ describe('in an ordinary window', () => {
     'revealed.png': revealing(''),
     'unrolled.png': shell(''),
     'moving.png': moving(),
+    'pictures.png': pictures(() => BLACK),
+    'folding.png': folding('onresize = null'),
+    'folded.png': folding('fold()'),
+    'mirrored.png': mirrored('section { overflow: clip }'),
     'charts.png': charts(0),
     'measuring.png': MEASURING,
     'form.png': form('#ddd'),
@@ -130,9 +167,9 @@ describe('in an ordinary window', () => {
     'menu.png': menu('#trigger'),
   });
 
-  test("pinned parts show once, `vh` keeps its size and no scrollbar shows: every pixel is the screenshot's", async (t) => {
+  test("faults 11, 12, 20: pinned parts show once, `vh` keeps its size and no scrollbar shows: every pixel is the screenshot's", async (t) => {
     const { page, panel } = await open(t, { '/': PINNED });
-    await setViewportHeight(page, HEIGHT);
+    await setViewport(page, { height: HEIGHT });
     assert.ok(await page.evaluate(() => innerWidth > document.documentElement.clientWidth), 'a scrollbar takes room');
     await panel.press('Settings');
     await panel.fill('Page width (px)', String(WIDTH));
@@ -146,7 +183,7 @@ describe('in an ordinary window', () => {
   });
 
   for (const zoom of [1.1, 1.25, 1.6]) {
-    test(`at ${Math.round(zoom * 100)}% zoom each row shows once, and the outline is within a pixel`, async (t) => {
+    test(`fault 9: at ${Math.round(zoom * 100)}% zoom each row shows once, and the outline is within a pixel`, async (t) => {
       const visit = await open(t, { '/': ruler(29, WRONG_BOX) });
       const { page, panel } = visit;
       await panel.view.evaluate((zoom) => chrome.tabs.setZoom(zoom), zoom);
@@ -162,7 +199,7 @@ describe('in an ordinary window', () => {
     });
   }
 
-  test('a slow lazy image is captured, and one that never answers is named', async (t) => {
+  test('fault 13: a slow lazy image is captured, and one that never answers is named', async (t) => {
     const { panel } = await open(t, {
       '/': lazy('loading="lazy" src="/slow"', 'loading="lazy" src="/never"'),
       '/slow': delayed(800, 'image/svg+xml', PHOTO),
@@ -178,13 +215,13 @@ describe('in an ordinary window', () => {
     assert.match(await panel.text('.verdict'), /1 part not checked#dead did not load/);
   });
 
-  test('content that is revealed on scroll is captured as a visitor sees it', async (t) => {
+  test('fault 31: content that is revealed on scroll is captured as a visitor sees it', async (t) => {
     const visit = await open(t, { '/': revealing('div:not(.seen) { opacity: 0 }') });
     await visit.panel.upload(mockup('revealed.png'));
     assert.deepEqual(await blamed(visit), []);
   });
 
-  test('content that a scroll handler reveals is captured too', async (t) => {
+  test('fault 31: content that a scroll handler reveals is captured too', async (t) => {
     const handler = `<script>(onscroll = () => document.querySelectorAll('div').forEach((row) =>
       row.getBoundingClientRect().top < innerHeight && row.classList.add('seen')))()</script>`;
     const visit = await open(t, { '/': html('div:not(.seen) { opacity: 0 }', rows(24) + handler) });
@@ -192,7 +229,7 @@ describe('in an ordinary window', () => {
     assert.deepEqual(await blamed(visit), []);
   });
 
-  test('a fault deep in an inner scroller is found, and its scroll position is kept', async (t) => {
+  test('fault 14: a fault deep in an inner scroller is found, and its scroll position is kept', async (t) => {
     const visit = await open(t, { '/': shell(SCROLLING_MAIN + WRONG_BOX) });
     await visit.page.$eval('main', (main) => main.scrollTo(0, 345));
     await visit.panel.upload(mockup('unrolled.png'));
@@ -200,17 +237,26 @@ describe('in an ordinary window', () => {
     assert.equal(await visit.page.$eval('main', (main) => main.scrollTop), 345);
   });
 
-  test('twelve screens make one run with progress, through a double click and a stopped service worker', async (t) => {
-    const visit = await open(t, { '/': ruler(80, WRONG_BOX) });
+  test('fault 16: twelve screens make one run with progress, through a double click and a stopped service worker', async (t) => {
+    const visit = await open(t, { '/': ruler(80, WRONG_BOX) + ENDLESS });
     const { page, panel } = visit;
     await panel.choose(mockup('twelve.png'));
     await page.waitForSelector('pixelblame-marker');
     await panel.run('Cancel');
+    await page.$eval('#endless', (filler) => filler.remove());
+    const steps = await (await panel.find('.compare')).evaluateHandle((view) => {
+      const seen = new Set<string | undefined>();
+      new MutationObserver(() => seen.add(view.querySelector('.progress .muted')?.textContent)).observe(view, {
+        subtree: true,
+        characterData: true,
+      });
+      return seen;
+    });
     await panel.finish(async () => {
       await (await panel.find('.mockup .primary')).evaluate((button) =>
         [0, 1].map(() => (button as HTMLElement).click()),
       );
-      await panel.find('.progress ::-p-text(3 of)');
+      await until(() => steps.evaluate((seen) => [...seen].some((step) => step?.includes('3 of'))));
       const worker = await chromium().browser.waitForTarget((target) => target.type() === 'service_worker');
       await (await worker.worker())?.close();
     });
@@ -218,7 +264,7 @@ describe('in an ordinary window', () => {
     assert.deepEqual(await panel.texts('.progress, .changes'), [], 'no second run follows');
   });
 
-  test('what moves is labelled, gives the same findings five times, and goes on moving', async (t) => {
+  test('fault 17: what moves is labelled, gives the same findings five times, and goes on moving', async (t) => {
     const { page, panel } = await open(t, { '/': moving(WRONG_BOX) });
     await page.waitForFunction('!film.paused && film.currentTime > 0');
     const found = await condition(page);
@@ -233,6 +279,22 @@ describe('in an ordinary window', () => {
     }
     assert.deepEqual(await condition(page), found);
     assert.deepEqual(await page.evaluate('[film.paused, smil.animationsPaused()]'), [false, false]);
+  });
+
+  test('fault 17: animated pictures are labelled, in any format and under any name, and still ones are not', async (t) => {
+    const gif = Buffer.from(GIF, 'base64');
+    const routes = {
+      '/gif': delayed(0, 'image/gif', gif),
+      '/other': delayed(0, 'image/gif', gif),
+      '/apng': delayed(0, 'image/png', Buffer.from(APNG, 'base64')),
+      '/webp': delayed(0, 'image/webp', await sharp(gif, { animated: true }).webp().toBuffer()),
+      '/still': delayed(0, 'image/webp', await sharp(gif).webp({ lossless: true }).toBuffer()),
+    };
+    const { panel } = await open(t, { '/': pictures((name) => `/${name}`), ...routes });
+    await panel.upload(mockup('pictures.png'));
+    const { findings, unchecked } = await panel.report();
+    assert.deepEqual(findings, []);
+    assert.deepEqual(unchecked.map(({ selector }) => selector).sort(), ['#apng', '#backed', '#before', '#webp']);
   });
 
   test("a script's entrance animation is waited out, and its endless one is labelled", async (t) => {
@@ -252,7 +314,32 @@ describe('in an ordinary window', () => {
     assert.deepEqual(await blamed(visit), []);
   });
 
-  test('a caret is ignored, a 1 px divider beside it is not, and focus is kept', async (t) => {
+  for (const [design, name] of [
+    ['folding.png', 'open'],
+    ['folded.png', 'folded'],
+  ] as const) {
+    test(`a menu that a resize folds is compared ${name} if the mockup has it so, and is left as found`, async (t) => {
+      const visit = await open(t, { '/': folding('', WRONG_BOX) });
+      const found = await condition(visit.page);
+      await visit.panel.upload(mockup(design));
+      assert.deepEqual(await blamed(visit), ['#last']);
+      assert.deepEqual(await condition(visit.page), found);
+    });
+  }
+
+  test('a right-to-left page that overflows blames the right node, here and on the command line', async (t) => {
+    const { panel, origin } = await open(t, { '/': mirrored(WRONG_BOX) });
+    await panel.upload(mockup('mirrored.png'));
+    for (const { findings, notes } of [await panel.report(), await compare(origin, mockup('mirrored.png'))]) {
+      assert.deepEqual(
+        findings.map(({ selector }) => selector),
+        ['#last'],
+      );
+      assert.match(notes.join(), /376 px past the viewport's left edge/);
+    }
+  });
+
+  test('fault 18: a caret is ignored, a 1 px divider beside it is not, and focus is kept', async (t) => {
     const visit = await open(t, { '/': form('#c33') });
     // Keeps the caret blinking while the panel has the keyboard.
     await (await visit.page.createCDPSession()).send('Emulation.setFocusEmulationEnabled', { enabled: true });
@@ -262,13 +349,25 @@ describe('in an ordinary window', () => {
     assert.equal(await visit.page.evaluate(() => document.activeElement?.id), 'name');
   });
 
-  test('a late font is waited for', async (t) => {
-    const visit = await open(t, { '/': lettered('/font'), '/font': delayed(4000, 'font/ttf', FONT) });
-    await visit.panel.upload(mockup('lettered.png'));
+  test('fault 19: a late font is waited for', async (t) => {
+    let requested: ServerResponse | undefined;
+    const visit = await open(t, {
+      '/': lettered('/font'),
+      '/font': (response) => {
+        requested = response;
+      },
+    });
+    await visit.panel.finish(async () => {
+      const response = await until(async () => requested);
+      await visit.panel.choose(mockup('lettered.png'));
+      await visit.page.waitForFunction((width) => innerWidth === width, {}, WIDTH);
+      // The first two seconds are spent on the document, whose `load` the font holds up.
+      delayed(2500, 'font/ttf', FONT)(response);
+    });
     assert.deepEqual(await blamed(visit), []);
   });
 
-  test('a font that fails is one finding', async (t) => {
+  test('fault 19: a font that fails is one finding', async (t) => {
     const { panel } = await open(t, { '/': lettered('/missing') });
     await panel.upload(mockup('lettered.png'));
     assert.deepEqual(
@@ -277,15 +376,14 @@ describe('in an ordinary window', () => {
     );
   });
 
-  test('after the delay a hover menu is compared open, and nothing else is captured hovered', async (t) => {
+  test('fault 33: after the delay a hover menu is compared open, and nothing else is captured hovered', async (t) => {
     const visit = await open(t, { '/': menu('#trigger:hover') });
     await visit.panel.upload(mockup('menu.png'));
     assert.notDeepEqual(await blamed(visit), []);
-    await visit.panel.finish(async () => {
-      await visit.panel.press('Compare in 5 seconds');
-      await visit.page.waitForFunction((width) => innerWidth === width, {}, WIDTH);
-      await visit.page.hover('#trigger');
-    });
+    await visit.page.hover('#trigger');
+    const pressed = performance.now();
+    await visit.panel.run('Compare in 5 seconds');
+    assert.ok(performance.now() - pressed >= 5000);
     assert.deepEqual(await blamed(visit), []);
   });
 });
@@ -293,9 +391,9 @@ describe('in an ordinary window', () => {
 describe('with a phone mockup', () => {
   const { open } = useBrowser({ 'phone.png': ruler(8) }, [], 390);
 
-  test("the device toolbar's 3x phone is captured without gaps, and one of another width is named", async (t) => {
+  test("fault 10: the device toolbar's 3x phone is captured without gaps, and one of another width is named", async (t) => {
     const visit = await open(t, { '/': ruler(8, WRONG_BOX) });
-    await setViewportHeight(visit.page, 1000);
+    await setViewport(visit.page, { height: 1000 });
     const devtools = await openDevTools(visit.page);
     await devtools.emulate(390);
     await visit.panel.upload(mockup('phone.png'));
@@ -308,11 +406,15 @@ describe('with a phone mockup', () => {
 
   test('without the device toolbar, a maximised window is narrowed and put back', async (t) => {
     const visit = await open(t, { '/': ruler(8, WRONG_BOX) });
+    const frame = await visit.page.evaluate(() => outerWidth - innerWidth);
     await visit.panel.view.evaluate(() =>
       chrome.windows.update(chrome.windows.WINDOW_ID_CURRENT, { state: 'maximized' }),
     );
-    await visit.page.waitForFunction(() => outerWidth === screen.availWidth);
-    await steadyViewport(visit.page);
+    await visit.page.waitForFunction(
+      (frame) => outerWidth === screen.availWidth && innerWidth >= outerWidth - frame,
+      {},
+      frame,
+    );
     const found = await condition(visit.page);
     await visit.panel.upload(mockup('phone.png'));
     assert.match(await visit.panel.text('.verdict'), /Viewport 390 /);
@@ -324,10 +426,10 @@ describe('with a phone mockup', () => {
 describe('on a 2x display', () => {
   const { open } = useBrowser({ 'long.png': ruler(199) }, ['--screen-info={3840x2400 devicePixelRatio=2}'], 800);
 
-  test('a fault in the last row of 20,000 px is found', async (t) => {
+  test('fault 15: a fault in the last row of 20,000 px is found', async (t) => {
     const visit = await open(t, { '/': ruler(199, WRONG_BOX) });
     assert.equal(await visit.page.evaluate(() => devicePixelRatio), 2);
-    await setViewportHeight(visit.page, 1000);
+    await setViewport(visit.page, { height: 1000 });
     await visit.panel.upload(mockup('long.png'));
     assert.deepEqual(await blamed(visit), ['#last']);
   });
@@ -335,10 +437,16 @@ describe('on a 2x display', () => {
 
 describe('on a small 1.25x display with a P3 profile', () => {
   const display = ['--screen-info={1600x1000 devicePixelRatio=1.25}', '--force-color-profile=display-p3-d65'];
-  const { open } = useBrowser({ 'wide.png': ruler(20) }, display, 1440);
+  const { open } = useBrowser({ 'wide.png': ruler(20, RED_BOX), 'list.png': LIST }, display, 1440);
 
-  test('a mockup wider than the screen matches', async (t) => {
-    const { page, panel } = await open(t, { '/': ruler(20) });
+  test('fault 32: a long list with 1 px borders matches', async (t) => {
+    const visit = await open(t, { '/': LIST });
+    await visit.panel.upload(mockup('list.png'));
+    assert.deepEqual(await blamed(visit), []);
+  });
+
+  test('fault 7: pure red matches, in a mockup wider than the screen', async (t) => {
+    const { page, panel } = await open(t, { '/': ruler(20, RED_BOX) });
     const found = await condition(page);
     await panel.upload(mockup('wide.png'));
     assert.deepEqual(await condition(page), found);
@@ -354,5 +462,15 @@ describe('on a small 1.25x display with a P3 profile', () => {
     await panel.upload(mockup('wide.png'));
     assert.match(await panel.text('.verdict'), /Viewport 28(79|80|81) .*cannot grow to 2880 px.*zoomed to 7\d%/);
     assert.deepEqual(await condition(page), found);
+  });
+});
+
+describe('on a 1.5x display', () => {
+  const { open } = useBrowser({ 'list.png': LIST }, ['--screen-info={2880x1800 devicePixelRatio=1.5}']);
+
+  test('fault 32: a long list with 1 px borders matches', async (t) => {
+    const visit = await open(t, { '/': LIST });
+    await visit.panel.upload(mockup('list.png'));
+    assert.deepEqual(await blamed(visit), []);
   });
 });

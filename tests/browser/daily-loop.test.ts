@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import type { Page } from 'puppeteer-core';
+import sharp from 'sharp';
 import { FOLDER, serve } from '../cli/harness.ts';
 import { drawn, file, launch, until, visit } from './harness.ts';
-import { condition, hasOwnElements, html, mockup, shop, useBrowser, WIDTH, WRONG_BUTTON } from './pages.ts';
+import { condition, hasOwnElements, html, mockup, returnsTo, shop, useBrowser, WIDTH, WRONG_BUTTON } from './pages.ts';
 import type { Panel } from './panel.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)> **bold** [link](x) `tick`';
@@ -29,7 +30,7 @@ const hotReload = (page: Page, from: string, to: string): Promise<void> =>
 /** A PNG of 12 MB with the same pixels: decoders ignore what follows the last chunk. */
 const padded = (png: Buffer): Buffer => Buffer.concat([png, Buffer.alloc(12 << 20, 1)]);
 
-test('a 12 MB mockup and its regions outlast a reload and a restart of the browser', async (t) => {
+test('fault 27: a 12 MB mockup and its regions outlast a reload, a hot reload and a restart of the browser', async (t) => {
   const server = await serve({ '/': shop(WRONG_BUTTON + WRONG_LOOK) });
   t.after(server.close);
   const profile = `--user-data-dir=${mkdtempSync(join(FOLDER, 'profile-'))}`;
@@ -44,6 +45,7 @@ test('a 12 MB mockup and its regions outlast a reload and a restart of the brows
         await panel.press('Add');
         await panel.upload(file('big.png', padded(readFileSync(mockup('shop.png')))));
         await panel.finish(() => page.reload());
+        await panel.finish(() => hotReload(page, '#1f8a3b', '#7a1fa2'));
       }
       assert.deepEqual(await selectors(panel), ['#buy']);
       assert.match(await panel.text('.compare .unchecked'), /#look excluded/);
@@ -66,6 +68,13 @@ test('a hot reload and a reload compare again, and say what is fixed, new and st
   faults = '';
   await panel.finish(() => page.reload());
   assert.match(await panel.text('.verdict'), /matches.*2 fixed, 0 new, 0 still wrong/);
+});
+
+test('a hot reload of markup alone compares again', async (t) => {
+  const { page, panel } = await open(t, { '/': shop().replace('id="buy"', 'id="buy" style="background: red"') });
+  await panel.upload(mockup('shop.png'));
+  await panel.finish(() => page.$eval('#buy', (button) => button.removeAttribute('style')));
+  assert.match(await panel.text('.verdict'), /matches.*1 fixed, 0 new/);
 });
 
 test('an accepted finding stays quiet until it changes', async (t) => {
@@ -137,22 +146,19 @@ test('the mockup lies over the page at its own width, moves by arrow keys, and c
 
   await panel.press('Difference');
   await until(async () => (await drawn(page, '.difference')).length);
-  const shot = await page.screenshot({ encoding: 'base64', captureBeyondViewport: false });
-  const brightest = await panel.view.evaluate(async (shot) => {
-    const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${shot}`)).blob());
-    const context = new OffscreenCanvas(picture.width, picture.height).getContext('2d');
-    context?.drawImage(picture, 0, 0);
-    // A strip through the first button, beside its text.
-    return Math.max(...(context?.getImageData(920, 0, 1, 500).data.filter((_, at) => at % 4 < 3) ?? []));
-  }, shot);
-  assert.equal(brightest, 0, 'equal pixels cancel');
+  // Equal pixels cancel: here a strip through the first button, beside its text.
+  const strip = { left: 920, top: 0, width: 1, height: 500 };
+  await until(async () => {
+    const shot = sharp(await page.screenshot({ captureBeyondViewport: false }));
+    return (await shot.extract(strip).removeAlpha().raw().toBuffer()).every((level) => level === 0);
+  });
 
   const focused = await panel.find('.modes [aria-pressed=true]');
   for (const key of ['ArrowRight', 'ArrowRight', 'ArrowDown'] as const) await focused.press(key);
   await liesAt(2, 1);
   await panel.press('Overlay');
   await until(async () => !(await hasOwnElements(page)));
-  assert.deepEqual(await condition(page), found);
+  await returnsTo(page, found);
 });
 
 test('markup from the page and the file name stays text in the panel, the ticket and every export', async (t) => {

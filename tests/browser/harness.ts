@@ -20,7 +20,8 @@ export interface Visit {
 export function launch(...args: string[]): Promise<Chromium> {
   return launchWithExtension({
     protocolTimeout: 2 * PATIENCE_MS,
-    args: ['--screen-info={1920x1200}', '--window-size=1200,760', ...args],
+    // The side panel takes its room in one step, so that there is a moment at which it is known to have.
+    args: ['--animation-duration-scale=0', '--screen-info={1920x1200}', '--window-size=1200,760', ...args],
   });
 }
 
@@ -31,25 +32,12 @@ export async function openPanel({ browser, extension }: Chromium, page: Page): P
   await extension.triggerAction(page);
   const panel = new Panel(await (await browser.waitForTarget(isPanel, { timeout: PATIENCE_MS })).asPage());
   await panel.find('.compare');
-  // The panel can have drawn its view before it begins to slide in.
+  // The panel can have drawn its view before the page has made room for it.
   await until(async () => {
     const panelWidth = await panel.view.evaluate(() => innerWidth);
     return panelWidth > 0 && page.evaluate((panelWidth) => innerWidth + panelWidth <= outerWidth, panelWidth);
   });
-  await steadyViewport(page);
   return panel;
-}
-
-/** The side panel slides in, and a window is resized, over many frames. */
-export function steadyViewport(page: Page): Promise<CssSize> {
-  return page.evaluate(async () => {
-    let size = { width: 0, height: 0 };
-    while (size.width !== innerWidth || size.height !== innerHeight) {
-      size = { width: innerWidth, height: innerHeight };
-      for (let frame = 0; frame < 15; frame++) await new Promise(requestAnimationFrame);
-    }
-    return size;
-  });
 }
 
 /** A new tab on `url` with the side panel open. */
@@ -60,13 +48,18 @@ export async function visit(chromium: Chromium, url: string): Promise<Visit> {
   return { page, panel: await openPanel(chromium, page) };
 }
 
-/** Resizes the window until the page's viewport is this tall. */
-export async function setViewportHeight(page: Page, height: number): Promise<void> {
+/** Resizes the window until the page's viewport has these sides. */
+export async function setViewport(page: Page, size: Partial<CssSize>): Promise<void> {
   const session = await page.createCDPSession();
   const { windowId, bounds } = await session.send('Browser.getWindowForTarget');
-  const missing = height - (await page.evaluate(() => innerHeight));
-  await session.send('Browser.setWindowBounds', { windowId, bounds: { height: (bounds.height ?? 0) + missing } });
-  await page.waitForFunction((height) => innerHeight === height, {}, height);
+  const now = await page.evaluate(() => ({ width: innerWidth, height: innerHeight }));
+  const wanted = { ...now, ...size };
+  const grown = (side: keyof CssSize): number => (bounds[side] ?? 0) + wanted[side] - now[side];
+  await session.send('Browser.setWindowBounds', {
+    windowId,
+    bounds: { width: grown('width'), height: grown('height') },
+  });
+  await page.waitForFunction(({ width, height }) => innerWidth === width && innerHeight === height, {}, wanted);
   await session.detach();
 }
 

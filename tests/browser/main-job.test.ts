@@ -1,12 +1,16 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
-import type { Page } from 'puppeteer-core';
+import type { Page, Target } from 'puppeteer-core';
+import { EXTENSION } from '../../scripts/extension.ts';
 import { openDevTools } from './devtools.ts';
 import { drawn, until } from './harness.ts';
 import { backgroundOf, condition, hasOwnElements, mockup, shop, useBrowser, WIDTH, WRONG_BUTTON } from './pages.ts';
 
 const { open, chromium } = useBrowser({ 'shop.png': shop() });
+const GLITCH_FILES = /inference_bg\.wasm|glitch\.onnx/;
 const [RIGHT, WRONG] = ['rgb(36, 86, 214)', 'rgb(214, 47, 36)'];
 
 async function liesOn(page: Page, drawing: string, selector: string): Promise<boolean> {
@@ -87,18 +91,32 @@ test('a fix is tried, previewed and undone, and no preview outlives the panel', 
   await until(async () => !(await hasOwnElements(page)));
 });
 
-test('no part of the extension makes a network request', async (t) => {
+test('comparing starts no worker that loads the glitch module or its model', async (t) => {
+  const { panel } = await open(t, { '/': shop() });
+  await panel.upload(mockup('shop.png'));
+  await panel.press('Game');
+  const session = await chromium().browser.target().createCDPSession();
+  t.after(() => session.detach());
+  const running = await until(async () => {
+    const { targetInfos } = await session.send('Target.getTargets');
+    const workers = targetInfos.filter(({ type, url }) => type === 'worker' && url).map(({ url }) => basename(url));
+    return workers.length > 0 ? [...new Set(workers)] : undefined;
+  });
+  assert.deepEqual(running, ['engine-worker.js']);
+  assert.doesNotMatch(readFileSync(join(EXTENSION, 'engine-worker.js'), 'utf8'), GLITCH_FILES);
+});
+
+test('no part of the extension makes a network request, or fetches the glitch files, to compare', async (t) => {
   const served: string[] = [];
   const { page, panel, origin } = await open(t, { '/': shop(WRONG_BUTTON) });
   page.on('request', (request) => served.push(request.url()));
-  const parts = chromium()
-    .browser.targets()
-    .filter((target) => target.url().startsWith('chrome-extension:'));
-  assert.deepEqual(parts.map((part) => new URL(part.url()).pathname).sort(), [
-    '/background.js',
-    '/offscreen.html',
-    '/panel.html',
-  ]);
+  const isPart = (target: Target): boolean => /^chrome-extension:.*\/(background\.js|\w+\.html)/.test(target.url());
+  // An earlier test's panel may still be closing.
+  const parts = await until(async () => {
+    const parts = chromium().browser.targets().filter(isPart);
+    const names = parts.map((part) => new URL(part.url()).pathname).sort();
+    return names.join() === '/background.js,/offscreen.html,/panel.html' ? parts : undefined;
+  });
   const requested: string[] = [];
   for (const part of parts) {
     const session = await part.createCDPSession();
@@ -118,6 +136,7 @@ test('no part of the extension makes a network request', async (t) => {
     [...requested, ...served].filter((url) => !/^(chrome-extension|data|blob):/.test(url)),
     [],
   );
+  assert.doesNotMatch(requested.filter((url) => url.startsWith('chrome-extension:')).join(), GLITCH_FILES);
   // Its workers are under the same policy, which the browser enforces.
   const fetched = await panel.view.evaluate(
     (url) =>

@@ -1,9 +1,10 @@
 // The pages that the extension's tests visit, and a record of a page that shows whether it was left as found.
 import { join } from 'node:path';
 import { after, before, type TestContext } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import type { Page } from 'puppeteer-core';
 import { drawMockups, FOLDER, serve } from '../cli/harness.ts';
-import { type Chromium, launch, type Visit, visit } from './harness.ts';
+import { type Chromium, launch, until, type Visit, visit } from './harness.ts';
 
 /** Wider than the page is beside the panel, so that the extension has to resize the window. */
 export const WIDTH = 1024;
@@ -46,7 +47,7 @@ export function useBrowser(mockups: Record<string, string>, args: string[] = [],
   let chromium: Chromium;
   const servers: { close(): Promise<void> }[] = [];
   before(async () => {
-    await drawMockups(width, mockups);
+    if (Object.keys(mockups).length > 0) await drawMockups(width, mockups);
     chromium = await launch(...args);
   });
   after(async () => {
@@ -76,11 +77,18 @@ export function condition(page: Page): Promise<object> {
   }));
 }
 
+/** For where nothing in the panel tells that the page has been put back. */
+export const returnsTo = (page: Page, found: object): Promise<boolean> =>
+  until(async () => isDeepStrictEqual(await condition(page), found));
+
 export const backgroundOf = (page: Page, selector: string): Promise<string> =>
   page.$eval(selector, (element) => getComputedStyle(element).backgroundColor);
 
 export const hasOwnElements = (page: Page): Promise<boolean> =>
   page.evaluate(() => document.documentElement.outerHTML.includes('<pixelblame-'));
+
+/** Makes a page's capture take a minute on any machine, so that a test can interrupt it at leisure. */
+export const ENDLESS = '<div id="endless" style="height: 80000px"></div>';
 
 /** Resolves once a capture has scrolled the page. */
 export async function midCapture(page: Page): Promise<void> {

@@ -57,7 +57,7 @@ before(async () => {
 });
 after(() => Promise.all([chromium.browser.close(), site.close(), elsewhere.close()]));
 
-test('reads exactly the pixels of every kind of canvas, and leaves the page as it was', async () => {
+test('faults 28, 29, 30: reads exactly the pixels of every kind of canvas, and leaves the page as it was', async () => {
   const kinds = everyKindOfCanvas(false, elsewhere.origin);
   await show(pageWith(Object.values(kinds).join('')));
   await page.evaluate(() => scrollTo(0, 123));
@@ -72,7 +72,7 @@ test('reads exactly the pixels of every kind of canvas, and leaves the page as i
   await until(async () => (await pageState()) === found);
 });
 
-test('finds a fault on every kind of canvas', async () => {
+test('faults 28, 29, 30: finds a fault on every kind of canvas', async () => {
   assert.equal(await check(Object.values(everyKindOfCanvas(true, elsewhere.origin)).join('')), '8 of 8 glitched');
 });
 

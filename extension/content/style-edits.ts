@@ -19,13 +19,13 @@ const allSheets = (): string =>
     .map((sheet) => sheet.outerHTML)
     .join();
 
-export interface EditWatch {
+export interface StyleWatch {
   /** Takes the present sheets as compared. Some pages rewrite theirs for a run's width and back, which is no edit. */
   settle(): void;
   stop(): void;
 }
 
-export function watchStyleEdits(onEdit: () => void): EditWatch {
+export function watchStyleEdits(onEdit: () => void): StyleWatch {
   let compared: string | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const observer = new MutationObserver((records) => {
