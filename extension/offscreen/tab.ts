@@ -50,7 +50,10 @@ export class Tab {
   async lend<Value>(signal: AbortSignal, work: (host: Host, page: Page) => Promise<Value>): Promise<Value> {
     const page = await this.reach();
     const onActivity = (activity: Activity): void => this.#state.set({ activity });
-    const host = createHost({ tabId: this.#id, page, width: this.width, signal, onActivity });
+    // An engine that has trapped no longer waits for the capture that it asked for.
+    const ended = new AbortController();
+    const either = AbortSignal.any([signal, ended.signal]);
+    const host = createHost({ tabId: this.#id, page, width: this.width, signal: either, onActivity });
     try {
       await this.#bare(page);
       await page.begin();
@@ -59,6 +62,7 @@ export class Tab {
       return await work(host, page);
     } finally {
       onActivity({ stage: 'restoring' });
+      ended.abort();
       await host.idle();
       // Each step is tried even if the page has gone, so that the window is put back too.
       await Promise.allSettled([page.ask({ 'set-patches': { patches: [] } }).finally(page.wake)]);

@@ -97,10 +97,9 @@ export class PageWidth {
     reached = await this.#setZoom(page, zoom);
     if (narrowing) reached = await this.#resize(page, width, zoom);
     const percent = Math.round(zoom * 100);
-    const note =
-      narrowing
-        ? `No window is as narrow as ${width} px, so the page was zoomed to ${percent}%.`
-        : `The window cannot grow to ${width} px, so the page was zoomed to ${percent}%. Thin lines may be off.`;
+    const note = narrowing
+      ? `No window is as narrow as ${width} px, so the page was zoomed to ${percent}%.`
+      : `The window cannot grow to ${width} px, so the page was zoomed to ${percent}%. Thin lines may be off.`;
     return [note, ...missed()];
   }
 
