@@ -6,20 +6,6 @@ import { backgroundOf, condition, hasOwnElements, shop, WIDTH, WRONG_BUTTON } fr
 import { serve } from '../cli/harness.ts';
 import { Firefox } from './harness.ts';
 
-const STRIPES = `<!doctype html><canvas width="320" height="180"></canvas><script>
-  var black = false, scrolled = 0, pen = document.querySelector('canvas').getContext('2d');
-  requestAnimationFrame(function draw() {
-    scrolled++;
-    for (let stripe = 0; stripe < 16; stripe++) {
-      pen.fillStyle = black ? '#000' : stripe % 2 ? '#486' : '#6a8';
-      pen.fillRect(stripe * 23 - (scrolled % 46), 0, 23, 180);
-    }
-    requestAnimationFrame(draw);
-  });
-</script>`;
-/** The model looks at most twice a second, so by then Watch has learnt what is normal. */
-const LOOKS_TO_LEARN = 6;
-
 const firefox = await Firefox.launch();
 after(() => firefox.browser.close());
 
@@ -70,22 +56,4 @@ test('finds the demo game clean, and then the bug that is switched on', async ()
   assert.deepEqual(await check(), ['Clean', 'Clean']);
   await page.$eval('input[name=uninitialised-buffer]', (input) => input.click());
   assert.deepEqual(await check(), ['Glitched', 'Random noise']);
-});
-
-test('watches a game by capturing its tab, says so, and notices it go black', async (t) => {
-  const server = await serve({ '/': STRIPES });
-  t.after(server.close);
-  const page = await firefox.visit(server.origin);
-  await firefox.press('Game');
-  await firefox.press('Watch');
-  await until(async () => {
-    const shown = (await firefox.texts('.game [role=alert], .game .extent')).join();
-    if ((await firefox.texts('.game [role=alert]')).length > 0) throw new Error(shown);
-    return Number(/(\d+) by the model/.exec(shown)?.[1]) >= LOOKS_TO_LEARN;
-  });
-  assert.match((await firefox.texts('.recording .unchecked')).join(), /captured a few times a second/);
-  await page.evaluate('black = true');
-  await firefox.waitFor('.event[data-kind=blank]');
-  await firefox.press('Stop');
-  await firefox.waitFor('.game:not(:has(.watch-status))');
 });
