@@ -6,6 +6,7 @@ import { ensureBrowser } from '../scripts/browser.ts';
 import { benchAnalysis } from './speed/analysis.ts';
 import { prepareCases } from './speed/cases.ts';
 import { benchCommand } from './speed/command.ts';
+import { benchExtension } from './speed/extension.ts';
 import { benchFix } from './speed/fix.ts';
 import { benchGlitch } from './speed/glitch.ts';
 import { benchMask } from './speed/mask.ts';
@@ -21,6 +22,7 @@ const BENCHES: Record<string, [title: string, Bench]> = {
   command: ['`pixelblame compare`, whole process', benchCommand],
   fix: ['`--fix`, on the judge', benchFix],
   glitch: ['One game frame, in CPU time', benchGlitch],
+  extension: ['The extension, click to findings', benchExtension],
   matcher: ['`toMatchMockup`', benchMatcher],
   site: ['The site, two files to a verdict', benchSite],
 };
