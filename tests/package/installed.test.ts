@@ -9,6 +9,7 @@ import { ROOT } from '../../scripts/shell.ts';
 import { drawMockups, execute, FOLDER, type Run, save, serve } from '../cli/harness.ts';
 import { magentaModel } from '../glitch/models.ts';
 import { framePng } from '../glitch/pictures.ts';
+import { WEBGL } from '../watch/games.ts';
 
 const shop = (color: string) => `<!doctype html>
   <style>
@@ -27,7 +28,7 @@ await ensureBrowser();
 await drawMockups(800, { 'shop.png': RIGHT });
 save('frame.png', await framePng(320, 160, { x: 160, y: 40, width: 80, height: 40 }));
 save('magenta.onnx', magentaModel());
-const { origin } = await serve({ '/right': RIGHT, '/wrong': WRONG });
+const { origin } = await serve({ '/right': RIGHT, '/wrong': WRONG, '/game': WEBGL });
 process.env.BASE_URL = origin;
 
 function succeeded({ status, stdout, stderr }: Run): string {
@@ -99,6 +100,14 @@ test('the matchers name the suspects, and attach the report', async () => {
     results['fails: a mockup that is not there, even under not'].errors[0].message,
     /absent\.png: there is no/,
   );
+
+  const [game, frame] = [results['fails: a game that loses its context in play'], results['fails: a glitched frame']];
+  assert.ok(game.annotations.some(({ type }) => type === 'clean at first'));
+  assert.match(game.errors[0].message, /locator\('canvas'\) has glitches.*Context lost.*Likely cause/s);
+  const recording = game.attachments.findLast(({ name }) => name === 'glitches-report.html');
+  assert.match(readFileSync(recording.path, 'utf8'), /Context lost/);
+  assert.match(frame.errors[0].message, /The frame has glitches.*\d+×\d+ at \d+,\d+/s);
+  assert.ok(existsSync(attached(frame, 'glitches-heat-map.png').path));
 });
 
 test("the example's shards merge into one report", async () => {

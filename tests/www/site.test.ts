@@ -9,11 +9,13 @@ import { DIST } from '../../scripts/shell.ts';
 import { compare, FOLDER, save } from '../cli/harness.ts';
 import { magentaModel } from '../glitch/models.ts';
 import { framePng } from '../glitch/pictures.ts';
+import { FILM, makeFilm } from './film.ts';
 
 const SITE = `${await serveFolder(DIST)}www/`;
 const BLOCK = { x: 160, y: 40, width: 80, height: 40 };
 const DEMO_FAULTS = ['#popular', '#start', '#title', '.card'];
 save('clean.png', await framePng(320, 160));
+save('cut.png', (await framePng(320, 160)).subarray(0, 90));
 save('<b>glitched.png', await framePng(320, 160, BLOCK));
 
 const browser = await launchBrowser();
@@ -60,7 +62,7 @@ test('two pictures are compared, and a bad one is named', async () => {
   await tool.getByRole('img', { name: 'Differences' }).waitFor();
   assert.deepEqual(JSON.parse(String(await downloaded('JSON', 'diff.json'))).regions, [{ ...BLOCK, pixels: 3200 }]);
 
-  await choose('#page-file', save('cut.png', readFileSync(join(FOLDER, 'clean.png')).subarray(0, 90)));
+  await choose('#page-file', 'cut.png');
   await sees(/cut\.png: The PNG file is truncated/);
   assert.equal(await tool.getByLabel('Verdict').count(), 0, 'no earlier verdict stays under a failure');
 
@@ -116,6 +118,28 @@ test('screenshots are checked, with a model of your own', async () => {
   await sees('1 of 2 glitched');
   await sees('1 part not checked');
   assert.deepEqual(await tool.locator('.frame h3').allTextContents(), ['<b>glitched.png', 'clean.png']);
+});
+
+test('one black frame in a video is one event, and its recording opens as a report', async () => {
+  const film = await makeFilm(browser);
+  await choose('#game-files', save('play.webm', film));
+  await tool.getByRole('button', { name: 'JSON' }).waitFor();
+  const { frames, events } = JSON.parse(String(await downloaded('JSON', 'recording.json')));
+  assert.equal(frames, FILM.frames);
+  assert.deepEqual(
+    events.map(({ kind, start }) => [kind, Math.round(start * FILM.rate)]),
+    [['flicker', FILM.black]],
+  );
+
+  await choose('#game-files', save('cut.webm', film.subarray(0, film.length / 2)));
+  await sees(/cut\.webm (is damaged|has no frames)|(no frames|cannot be decoded) after/);
+  await choose('#game-files', save('notes.mp4', 'not a video'));
+  await sees('notes.mp4 holds no video');
+
+  await open('Reports');
+  await choose('#report-file', 'recording.json');
+  await tool.getByLabel('Timeline').getByRole('link').press('Enter');
+  await sees('The scene vanished for one frame');
 });
 
 test('nothing was thrown, and nothing was asked of another address', () => {

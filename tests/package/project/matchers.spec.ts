@@ -1,4 +1,5 @@
 // A user's suite, in a CommonJS project. installed.test.ts runs it, and reads what the failing tests say.
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'pixelblame/playwright';
 
 test.use({ viewport: { width: 800, height: 600 } });
@@ -41,4 +42,16 @@ test('passes: a locator answers for its element alone', async ({ page }) => {
 test('fails: a mockup that is not there, even under not', async ({ page }) => {
   await page.goto('/right');
   await expect(page).not.toMatchMockup('absent.png');
+});
+
+test('fails: a game that loses its context in play', async ({ page }) => {
+  await page.goto('/game');
+  await expect(page).toHaveNoGlitches({ seconds: 1, model: 'magenta.onnx' });
+  test.info().annotations.push({ type: 'clean at first' });
+  const during = () => page.evaluate("gl.getExtension('WEBGL_lose_context').loseContext()");
+  await expect(page.locator('canvas')).toHaveNoGlitches({ seconds: 1, model: 'magenta.onnx', during });
+});
+
+test('fails: a glitched frame', async () => {
+  await expect(readFileSync('frame.png')).toHaveNoGlitches({ model: 'magenta.onnx' });
 });
