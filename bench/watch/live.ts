@@ -1,13 +1,10 @@
 // Watches games in real time: what it costs them, and how many black flashes it catches.
 // tsx bench/watch/live.ts <folder of games> <set or game>...
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
 import type { CDPSession, Page } from 'playwright-core';
 import { launchBrowser } from '../../js/node/launch.ts';
-import { DIST, ROOT } from '../../scripts/shell.ts';
 import { perform, VIEWPORT } from '../../training/player.ts';
+import { watchPage } from './built.ts';
 import { openOffline } from './offline.ts';
 import { gamesNamed } from './tape.ts';
 
@@ -16,21 +13,9 @@ const FLASHES = 6;
 /** Flashes closer than about a second are one event. */
 const FLASH_SPACING_MS = 1500;
 
-// It finds the built workers beside itself.
-const outfile = join(DIST, 'watch-page.bench.mjs');
-await build({
-  absWorkingDir: ROOT,
-  entryPoints: ['js/node/watch-page.ts'],
-  outfile,
-  bundle: true,
-  format: 'esm',
-  platform: 'node',
-});
-const { watchPage }: typeof import('../../js/node/watch-page.ts') = await import(pathToFileURL(outfile).href);
-
 /** Counts animation frames, and lets `flash()` paint the game black after it has drawn the next one. */
 const INSTRUMENTS = `{
-  var painted = 0;
+  window.painted = 0;
   requestAnimationFrame(function count() { painted++; requestAnimationFrame(count); });
   const contexts = new Map();
   const { getContext } = HTMLCanvasElement.prototype;
@@ -39,7 +24,7 @@ const INSTRUMENTS = `{
     if (context) contexts.set(this, context);
     return context;
   };
-  var flash = () => requestAnimationFrame(() => {
+  window.flash = () => requestAnimationFrame(() => {
     for (const [canvas, pen] of contexts) {
       if (!canvas.isConnected) continue;
       if (pen.fillRect) {

@@ -58,6 +58,8 @@ export class Clips {
     const spare = this.#kept.length >= KEPT_FRAMES ? this.#kept.shift() : undefined;
     const pen = penOfSize(spare?.pen, { width: scaled(view.width), height: scaled(view.height) });
     view.paint(pen);
+    // Until it is read, a canvas only notes what to draw, and holds on to every full-size frame that it was given.
+    pen.getImageData(0, 0, 1, 1);
     this.#kept.push({ time, pen });
   }
 
