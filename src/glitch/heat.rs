@@ -1,4 +1,5 @@
 use super::{Frame, THRESHOLD};
+use crate::order::Order;
 use crate::protocol::{FramePoint, FrameRegion};
 use crate::raster::{Offset, PixelRect};
 use std::cmp::Ordering;
@@ -83,7 +84,7 @@ impl Heat {
             }
             found.push((total, self.to_frame(bounds)));
         }
-        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found.order_by(|a, b| b.0.total_cmp(&a.0));
         let region = |area: PixelRect| FrameRegion {
             x: area.left,
             y: area.top,

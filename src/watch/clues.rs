@@ -1,5 +1,6 @@
 //! From glitch to cause: what the page did around the time of an event.
 
+use crate::order::Order;
 use crate::protocol::{Clue, Signal, WatchEvent};
 use std::collections::VecDeque;
 
@@ -78,7 +79,7 @@ impl Clues {
                 event.clues.push(clue.clone());
             }
         }
-        event.clues.sort_by(|a, b| a.time.total_cmp(&b.time));
+        event.clues.order_by(|a, b| a.time.total_cmp(&b.time));
     }
 
     fn what_stopped(&self, event: &WatchEvent) -> Option<String> {

@@ -5,6 +5,7 @@ use super::glance::Glance;
 use super::heat::Heat;
 use super::ledger::{Ledger, Sighting, Source};
 use super::suspects::Suspects;
+use crate::order::Order;
 use crate::protocol::{EventKind, FrameVerdict, Sample};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -117,7 +118,7 @@ impl Opinion {
 
     fn stands_out(&self, verdict: &FrameVerdict) -> bool {
         let mut scores: Vec<f32> = self.history.iter().copied().collect();
-        scores.sort_by(f32::total_cmp);
+        scores.order_by(f32::total_cmp);
         let usual = scores.get((scores.len() as f32 * QUANTILE) as usize);
         usual.is_none_or(|&usual| logit(verdict.score) >= logit(usual) + RISE)
     }

@@ -3,6 +3,7 @@
 
 use super::border::is_letterboxed;
 use super::{Normal, Survey, Symptom};
+use crate::order::Order;
 use crate::protocol::{EventKind, Rgba};
 use crate::watch::glance::{AREA, Color, DISTINCT, Glance, HEIGHT, WIDTH, cell_of, distance, pixels_in};
 use crate::watch::heat::{CELLS, Heat};
@@ -83,7 +84,7 @@ impl Block {
         let gain = |bin: usize| now.flats.0[bin].saturating_sub(before.flats.0[bin]);
         let mut risen: Vec<usize> =
             (0..LEVELS.pow(3)).filter(|&bin| gain(bin) >= LEAST_FALLBACK_PIXELS).collect();
-        risen.sort_by_key(|&bin| std::cmp::Reverse(gain(bin)));
+        risen.order_by_key(|&bin| std::cmp::Reverse(gain(bin)));
         risen.into_iter().take(4).find_map(|bin| Self::of_color(bin, before, now, normal))
     }
 

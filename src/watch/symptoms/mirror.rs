@@ -1,6 +1,7 @@
 //! One half of the scene suddenly mirrors the other.
 
 use super::{Survey, Symptom};
+use crate::order::Order;
 use crate::protocol::EventKind;
 use crate::watch::glance::{Glance, distance};
 use crate::watch::heat::{CELLS, COLUMNS, Heat, ROWS};
@@ -67,7 +68,7 @@ impl Mirror {
                 .sum()
         };
         let mut halves = [true, false].map(|first| Heat::of(|cell| (cell < fold.twin(cell)) == first));
-        halves.sort_by_key(moved);
+        halves.order_by_key(moved);
         let [kept, copy] = halves;
         // A cut to a symmetric screen changes both halves alike.
         let most = (before.asymmetry[fold as usize] / 2.0).min(SYMMETRIC * 1.5);
