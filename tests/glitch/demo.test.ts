@@ -19,6 +19,8 @@ test('is clean without bugs', async () => {
 for (const [bug, kind] of [
   ['missing-texture', 'Colour block'],
   ['uninitialised-buffer', 'Random noise'],
+  ['post-effect', 'Partial repetition'],
+  ['wrong-viewport', 'Black border'],
 ] as const) {
   test(`finds, names and explains ${bug}`, async (context) => {
     await toggle(bug);
