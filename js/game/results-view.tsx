@@ -43,7 +43,7 @@ export function ResultsView({ results, time }: { results: Results; time: Date })
           </p>
           {tone === 'good' && (
             <p class="muted small">
-              The built-in model is best at noise and large blocks of colour, and misses most subtler glitches.
+              The built-in model is best at noise, colour blocks, mirrors and borders, and misses most other glitches.
             </p>
           )}
           {unchecked.length > 0 && (
