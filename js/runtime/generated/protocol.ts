@@ -214,7 +214,11 @@ label: string,
  */
 text: string, };
 
-export type Inspection = { subject: Subject, selector: string, properties: Array<PropertyState>, };
+export type Inspection = { subject: Subject, selector: string, properties: Array<PropertyState>, 
+/**
+ * The rules that match it and other elements too, the strongest first.
+ */
+sharedRules: Array<number>, };
 
 /**
  * What "This is intended" remembers. Events of one recording that look alike have equal looks.
@@ -368,7 +372,7 @@ seams: Array<FrameRegion>,
 verdict?: FrameVerdict, };
 
 /**
- * The elements that take a property from one rule.
+ * The elements that take a property from one rule, or would if it declared it.
  */
 export type Scope = { 
 /**
