@@ -28,7 +28,10 @@ function shadowReach(element: Element): number {
 
 /** The part of its box and shadows that its ancestors do not clip. */
 function shownArea(element: Element): CssRect | undefined {
-  let area = grown(pageRect(element), shadowReach(element));
+  const rect = pageRect(element);
+  // A transform turns and scales the shadow with its box.
+  const magnified = rect.width / ((element as HTMLElement).offsetWidth || rect.width || 1);
+  let area = grown(rect, shadowReach(element) * Math.max(1, magnified));
   // The body's `overflow` is the viewport's.
   for (let outer = parentOf(element); outer && outer !== element.ownerDocument.body; outer = parentOf(outer)) {
     if (getComputedStyle(outer).overflow !== 'visible') area = overlap(area, pageRect(outer));
