@@ -54,6 +54,13 @@ impl Cause {
         }
     }
 
+    /// A value that was corrected back to the page's own names nothing.
+    pub fn forget_void_remedy(&mut self) {
+        if self.difference.take_if(|difference| difference.actual == difference.expected).is_some() {
+            (self.kind, self.remedy, self.verified) = (FindingKind::Appearance, Remedy::default(), None);
+        }
+    }
+
     pub fn sets(&self, property: &str) -> bool {
         self.remedy.patches.iter().any(|patch| patch.property == property)
     }

@@ -42,6 +42,7 @@ pub async fn verify(
         for (cause, &verified) in blame.causes.iter_mut().zip(&verdicts) {
             cause.verified = (!cause.remedy.patches.is_empty()).then_some(verified);
         }
+        blame.causes.iter_mut().for_each(Cause::forget_void_remedy);
         // What went away with no change of its own was only a consequence.
         let remains = |cause: &Cause| best.left.iter().any(|left| !best.comparable || is_same(left, cause));
         if verdicts.contains(&true) {
