@@ -40,10 +40,13 @@ export async function openDevTools(page: Page): Promise<DevTools> {
       const device = "(await import('./models/emulation/emulation.js')).DeviceModeModel.DeviceModeModel.instance()";
       await evaluate(`${settings}.createSetting('emulation.show-device-mode', false).set(${width !== undefined})`);
       if (width === undefined) return;
-      await evaluate(
-        `[${device}.setWidth(${width}), ${device}.setHeight(844), ${device}.deviceScaleFactorSetting().set(3)]`,
-      );
-      await page.waitForFunction((width) => innerWidth === width && devicePixelRatio > 2, {}, width);
+      // Until the toolbar is laid out, DevTools clamps the size to the room that it has so far.
+      await until(async () => {
+        await evaluate(
+          `[${device}.setWidth(${width}), ${device}.setHeight(844), ${device}.deviceScaleFactorSetting().set(3)]`,
+        );
+        return page.evaluate((width) => innerWidth === width && devicePixelRatio > 2, width);
+      });
     },
     async showSidebar() {
       await until(() => evaluate(`${ELEMENTS}.sidebarPaneView.tabbedPane().selectTab('mockup')`));
