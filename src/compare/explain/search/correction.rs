@@ -1,5 +1,6 @@
 //! Better values from the page's response to a trial.
 
+use super::appraisal::LEAST_GAIN;
 use super::{Search, Trial};
 use crate::Result;
 use crate::compare::explain::clues::Clue;
@@ -14,8 +15,7 @@ const CORRECTIONS: u8 = 2;
 const MOST_ADDITIONS: usize = 4;
 
 impl Search<'_> {
-    /// The length that the page's response suggests, the same change on the other sides, and for
-    /// the element's kin.
+    /// The length that the page's response suggests, and the same change on the other sides.
     pub(super) fn corrections(&self, trial: &Trial, clue: &Clue) -> Vec<Hypothesis> {
         let hypothesis = &trial.hypothesis;
         let mut corrections = Vec::new();
@@ -42,21 +42,26 @@ impl Search<'_> {
         if responded {
             corrections.splice(..0, hypothesis.mirrored(&self.stylebook));
         }
-        // What helps one element and leaves other clues may be lacking from a rule that it shares.
-        let is_partial = self.helps(trial, clue)
-            && !self.is_perfect(&trial.standing)
-            && self.gaps(trial, clue).is_none_or(|(_, after)| after.abs() <= 1.0);
-        if is_partial && hypothesis.reach == Reach::Element && !hypothesis.hiding() {
-            let additions = self.stylebook.additions(hypothesis.subject, hypothesis.property());
-            corrections.splice(
-                ..0,
-                additions
-                    .into_iter()
-                    .take(MOST_ADDITIONS)
-                    .map(|reach| Hypothesis { reach, ..hypothesis.clone() }),
-            );
-        }
         corrections
+    }
+
+    /// What is best for one element, and leaves other clues, may be lacking from a rule that it shares.
+    pub(super) async fn generalise(
+        &mut self,
+        host: &mut impl Host,
+        mut best: Trial,
+        tried: &mut HashSet<Vec<Patch>>,
+    ) -> Result<Trial> {
+        let own = best.hypothesis.clone();
+        if own.reach != Reach::Element || own.hiding() || self.is_perfect(&best.standing) {
+            return Ok(best);
+        }
+        for reach in self.stylebook.additions(own.subject, own.property()).into_iter().take(MOST_ADDITIONS) {
+            let wider = self.attempt(host, Hypothesis { reach, ..own.clone() }, tried).await?;
+            best =
+                wider.filter(|wider| wider.standing.cost < best.standing.cost - LEAST_GAIN).unwrap_or(best);
+        }
+        Ok(best)
     }
 
     /// Walks a measured length downhill, since the picture gives it only to a pixel.

@@ -61,6 +61,7 @@ impl Search<'_> {
 
         let Round { mut tried, mut helpful, best: Some(best), .. } = round else { return Ok(None) };
         let trial = self.polish(host, best, &mut tried).await?;
+        let trial = self.generalise(host, trial, &mut tried).await?;
         let Hypothesis { subject, clue: index, .. } = trial.hypothesis;
         helpful.order_by(|a, b| a.0.total_cmp(&b.0));
         let untried = agenda.iter().rev().filter(|other| other.clue == index).map(|other| other.subject.node);
