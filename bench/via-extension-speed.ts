@@ -52,7 +52,7 @@ const timeCapture = (panel: Panel): Promise<number> =>
 /** The viewport gets the size of the mockup, which should be a 1x picture of a page of one screen. */
 export async function timeCompareClick(url: string, mockupPath: string): Promise<ClickTimes> {
   const { width, height } = await sharp(mockupPath).metadata();
-  const chromium = await launch();
+  const chromium = await launch('--screen-info={2560x1440}');
   try {
     const page = (await chromium.browser.pages())[0] as Page;
     await page.goto(url);

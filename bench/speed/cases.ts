@@ -32,7 +32,7 @@ const faults = (label: string): [Fault, string][] => [
 
 /** The servers last until the process exits. */
 export async function prepareCases(folder: string): Promise<Case[]> {
-  const listed = readFileSync(new URL('../judge/unseen-pages.json', import.meta.url), 'utf8');
+  const listed = readFileSync(new URL('../judge/more-pages.json', import.meta.url), 'utf8');
   const entries: { name: string }[] = JSON.parse(listed);
   const browser = await launchBrowser();
   const cases: Case[] = [];
