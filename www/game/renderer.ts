@@ -72,6 +72,8 @@ export function createRenderer(gl: WebGL2RenderingContext, bugs: ReadonlySet<Bug
     drawScene(world);
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    // The browser clears the canvas only once it has shown it, and two switches can be flipped before that.
+    gl.clear(gl.COLOR_BUFFER_BIT);
     if (bugs.has('wrong-viewport')) gl.viewport(0, 0, width * 0.7, height * 0.7);
     cover(target.texture, WHOLE, [bugs.has('wrong-exposure') ? 3.2 : 1, Number(bugs.has('post-effect'))]);
     drawScore(world);
