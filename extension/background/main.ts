@@ -19,8 +19,7 @@ function createFunctions(platform: Platform) {
     captureTab: (tabId: number, format: 'png' | 'jpeg') => capture(tabId, { format }),
     /** Only where the browser `drawsAnyArea`. */
     captureArea: (tabId: number, rect: CssRect) => capture(tabId, { format: 'png', rect }),
-    drawsAnyArea: () => platform.drawsAnyArea,
-    paintsSizeLabel: platform.paintsSizeLabel,
+    traits: async () => ({ drawsAnyArea: platform.drawsAnyArea, paintsSizeLabel: await platform.paintsSizeLabel() }),
 
     /** Resolves once the document that owns the runs is there to be called. */
     openOffscreen(): Promise<void> {

@@ -11,9 +11,9 @@ import { type Folds, watchFolds } from './folds.ts';
 import { watchMarkupEdits } from './markup-edits.ts';
 import { layMockup, type MockupOverlay } from './mockup-overlay.ts';
 import { pick } from './picker.ts';
-import { run } from './run.ts';
+import { resizes, run } from './run.ts';
 import { watchStyleEdits } from './style-edits.ts';
-import { screenSpan, settledWidth, sizeLabelGone, viewport } from './viewport.ts';
+import { regainedWidth, screenSpan, settledWidth, viewport } from './viewport.ts';
 
 export interface PageEvents {
   /** The user clicked a finding's number. */
@@ -51,7 +51,11 @@ async function selectorOf(element: Element): Promise<string | undefined> {
 
 const functions = {
   ...run,
+  /** Takes every drawing and preview off the page. */
   begin(): void {
+    functions.setFindings();
+    functions.layMockup();
+    probe?.dispose();
     run.begin();
     styleEdits.settle();
     markupEdits.setWatching(false);
@@ -75,7 +79,7 @@ const functions = {
     return watched?.undo() ?? false;
   },
   settledWidth,
-  sizeLabelGone,
+  regainedWidth,
   viewport,
   inView: () => (document.hidden ? nextEvent(document, 'visibilitychange') : undefined),
   measure: () => ({ url: location.href, width: innerWidth, pixelRatio: devicePixelRatio, screen: screenSpan() }),
@@ -84,6 +88,9 @@ const functions = {
     probe = await probing;
     return probe.ask(request);
   },
+
+  /** Does now what the first question about a style would have to. */
+  indexStylesheets: (): void => void probe?.ask({ inspect: { subjects: [{ node: 0 }], properties: [] } }),
 
   /** Takes up a report's findings; without any, drops the last report's. */
   setFindings(reported?: Finding[]): void {
@@ -94,8 +101,11 @@ const functions = {
   point: (pointed: Pointed) => findings?.point(pointed),
 
   hideScrollbars(hidden: boolean): void {
-    showScrollbars?.();
-    showScrollbars = hidden ? adoptStyle(document, NO_SCROLLBARS) : undefined;
+    if (hidden) showScrollbars ??= adoptStyle(document, NO_SCROLLBARS);
+    else {
+      showScrollbars?.();
+      showScrollbars = undefined;
+    }
   },
 
   layMockup(mockup?: { picture: Blob; fit: Fit }): void {
@@ -122,6 +132,7 @@ const onRoute = (): void => void events.routed(location.href);
 navigation.addEventListener('currententrychange', onRoute);
 
 function leave(): Error {
+  resizes.stop();
   styleEdits.stop();
   markupEdits.stop();
   functions.undoFolds();

@@ -6,11 +6,14 @@ import type { CssPoint, CssRect } from '../../js/runtime/generated/protocol.ts';
 import { MARKER_CELL, markerCells } from '../messaging/marker.ts';
 import { add, createLayer, place } from './layer.ts';
 import { findPinned, holdAtHome, type Pinned } from './pinned.ts';
+import { presented } from './presented.ts';
 import { viewport } from './viewport.ts';
 
 export interface Poser {
   /** Scrolls and paints marker `serial`, or none. Resolves to the part of the page that is in view. */
   pose(scroll: CssPoint, serial?: number): Promise<CssRect>;
+  /** The same without a marker, once the browser has said that it is on screen; nothing if it does not say so. */
+  present(scroll: CssPoint): Promise<CssRect | undefined>;
   /** Returns to scroll 0. */
   finish(): Promise<void>;
 }
@@ -36,6 +39,9 @@ export function paintMarker(serial: number, shielding: boolean): () => void {
   return layer.remove;
 }
 
+const isScrolled = ({ x, y }: CssPoint): boolean => x !== 0 || y !== 0;
+const inView = (): CssRect => ({ x: scrollX, y: scrollY, ...viewport() });
+
 export function startPosing(): Poser {
   const unmute = mute(MUTED_EVENTS);
   const { roots } = readTree();
@@ -52,18 +58,26 @@ export function startPosing(): Poser {
     return moving;
   }
 
+  async function settleAt(scroll: CssPoint): Promise<void> {
+    if (isScrolled(scroll)) pinned ??= findPinned();
+    const moved = moveTo(scroll);
+    undos = isScrolled(scroll) && pinned ? holdAtHome(pinned) : [];
+    // Intersection observers cannot be muted; this lets them run before the frame is vouched for.
+    if (moved) await frames(2);
+    held.push(...holdAnimations(roots));
+  }
+
   return {
     async pose(scroll, serial) {
-      const scrolled = scroll.x !== 0 || scroll.y !== 0;
-      if (scrolled) pinned ??= findPinned();
-      const moved = moveTo(scroll);
-      undos = scrolled && pinned ? holdAtHome(pinned) : [];
-      // Intersection observers cannot be muted; this lets them run before the marker vouches for the frame.
-      if (moved) await frames(2);
-      held.push(...holdAnimations(roots));
-      if (serial !== undefined) undos.push(paintMarker(serial, scrolled));
+      await settleAt(scroll);
+      if (serial !== undefined) undos.push(paintMarker(serial, isScrolled(scroll)));
       await frames(PAINT_FRAMES);
-      return { x: scrollX, y: scrollY, ...viewport() };
+      return inView();
+    },
+    async present(scroll) {
+      await settleAt(scroll);
+      // Under pinch zoom the screen shows another part than is asked for, which only a marker reveals.
+      return visualViewport?.scale === 1 && (await presented()) ? inView() : undefined;
     },
     async finish() {
       const moved = moveTo({ x: 0, y: 0 });

@@ -1,15 +1,28 @@
 // The page's half of a run: everything that is changed for it, and put back after it.
 import { bringToRest, type Rest } from '../../js/page/rest.ts';
-import { frames } from '../../js/page/waiting.ts';
+import { isOneScreen } from '../../js/page/tree.ts';
 import { PixelblameError } from '../../js/runtime/failure.ts';
 import type { Conditions, CssPoint, CssRect, CssSize } from '../../js/runtime/generated/protocol.ts';
-import { PAINT_FRAMES, type Poser, paintMarker, startPosing } from './pose.ts';
-import { resizedAt, viewport } from './viewport.ts';
+import { type Poser, startPosing } from './pose.ts';
+import { watchResizes } from './resizes.ts';
+import { viewport } from './viewport.ts';
+
+interface Rested {
+  conditions: Conditions;
+  viewport: CssSize;
+  isOneScreen: boolean;
+}
+
+export const resizes = watchResizes();
 
 let rest: Promise<Rest> | undefined;
 let poser: Poser | undefined;
-let unmark: (() => void) | undefined;
 let foundScroll: ScrollToOptions | undefined;
+
+function posing(): Poser {
+  poser ??= startPosing();
+  return poser;
+}
 
 async function finishPosing(): Promise<void> {
   const finished = poser?.finish();
@@ -18,7 +31,6 @@ async function finishPosing(): Promise<void> {
 }
 
 async function wake(): Promise<void> {
-  unmark?.();
   await finishPosing();
   const resting = rest;
   rest = undefined;
@@ -37,26 +49,16 @@ export const run = {
     foundScroll = { left: scrollX, top: scrollY, behavior: 'instant' };
   },
 
-  async rest(): Promise<Conditions> {
-    rest = bringToRest(resizedAt);
-    return (await rest).conditions;
+  async rest({ hasty, paintsSizeLabel }: { hasty: boolean; paintsSizeLabel: boolean }): Promise<Rested> {
+    rest = bringToRest({ resizedAt: resizes.lastAt, hasty });
+    const { conditions } = await rest;
+    if (paintsSizeLabel) await resizes.sizeLabelGone();
+    return { conditions, viewport: viewport(), isOneScreen: isOneScreen() };
   },
+  stayedStill: async (): Promise<boolean> => (await rest)?.stayedStill ?? true,
 
-  /** If the page fits the viewport, paints marker `serial` until the next pose and resolves to the viewport's size. */
-  async markOneScreen(serial: number): Promise<CssSize | undefined> {
-    const { scrollWidth, scrollHeight } = document.documentElement;
-    if (scrollWidth > innerWidth || scrollHeight > innerHeight) return undefined;
-    unmark = paintMarker(serial, false);
-    await frames(PAINT_FRAMES);
-    return viewport();
-  },
-
-  pose(scroll: CssPoint, serial?: number): Promise<CssRect> {
-    unmark?.();
-    poser ??= startPosing();
-    return poser.pose(scroll, serial);
-  },
-
+  pose: (scroll: CssPoint, serial?: number): Promise<CssRect> => posing().pose(scroll, serial),
+  present: (scroll: CssPoint): Promise<CssRect | undefined> => posing().present(scroll),
   finishPosing,
   wake,
 

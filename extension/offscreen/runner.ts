@@ -6,6 +6,7 @@ import type { Crops } from '../../js/ui/crops.tsx';
 import { toDataUrl } from '../../js/ui/data-url.ts';
 import { takeEngine } from './engines.ts';
 import type { Library } from './library.ts';
+import type { Page } from './page-link.ts';
 import { readPicture, stitch } from './pictures.ts';
 import type { SharedState } from './shared-state.ts';
 import type { SavedMockup } from './store.ts';
@@ -43,14 +44,14 @@ export class Runner {
   }
 
   async compare(signal: AbortSignal, fix: boolean): Promise<void> {
-    await this.#tab.reach();
+    const page = await this.#tab.reach();
     const mockup = this.#library.current;
     if (!mockup) return;
     const earlier = this.hasCompared && !fix ? this.#earlier?.findings : undefined;
     const { width } = this.#tab;
     const run = (unfolding: boolean): Promise<Report> => {
       width.unfolding = unfolding;
-      return this.#run(signal, mockup, fix, earlier);
+      return this.#run(page, signal, mockup, fix, earlier);
     };
     const decided = this.#unfolds.get(mockup.id);
     const report = await run(decided ?? false);
@@ -61,11 +62,12 @@ export class Runner {
     if (!unfolds) await run(false);
   }
 
-  async #run(signal: AbortSignal, mockup: SavedMockup, fix: boolean, earlier?: Finding[]): Promise<Report> {
+  async #run(page: Page, signal: AbortSignal, mockup: SavedMockup, fix: boolean, earlier?: Finding[]): Promise<Report> {
     this.discard();
     // Through JSON, because the engine takes an absent option for its default but not an undefined one.
     const options = JSON.parse(JSON.stringify({ ...mockup.settings, fix }));
-    const report = await this.#tab.lend(signal, async (host, page) => {
+    const report = await this.#tab.lend(page, signal, async (host) => {
+      this.#engine?.stop();
       const engine = takeEngine(host);
       const stop = (): void => engine.stop(signal.reason);
       this.#engine = engine;
@@ -93,7 +95,7 @@ export class Runner {
   async saveBaseline(signal: AbortSignal): Promise<void> {
     this.#tab.width.unfolding = false;
     this.discard();
-    const { tiles, snapshot } = await this.#tab.lend(signal, async (host) => {
+    const { tiles, snapshot } = await this.#tab.lend(await this.#tab.reach(), signal, async (host) => {
       await host.prepare(this.#state.now.settings.width);
       const snapshot = (await host.ask('snapshot')) as Snapshot;
       host.progress('capturing');

@@ -53,7 +53,7 @@ export function createSession(tabId: number, onEnd: () => void) {
 
   async function perform(...job: Parameters<Jobs['show']>): Promise<void> {
     await jobs.show(...job);
-    prepareEngine();
+    prepareEngine(library.current);
     await (state.now.result || state.now.activity ? draw() : change({ overlay: undefined }));
   }
 
@@ -182,7 +182,7 @@ export function createSession(tabId: number, onEnd: () => void) {
       state.set(state.now);
       await reconnect();
       await draw();
-      if (library.current && !state.now.activity) prepareEngine();
+      if (library.current && !state.now.activity) prepareEngine(library.current);
     },
 
     async removeView(view: Remote<ViewFunctions>): Promise<void> {

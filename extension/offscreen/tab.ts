@@ -16,6 +16,9 @@ export interface TabEvents extends PageEvents {
   gone(): void;
 }
 
+/** A page that a run finds disturbed this often is being resized on and on. */
+const MOST_RUNS = 3;
+
 export class Tab {
   readonly width: PageWidth;
   readonly #id: number;
@@ -42,28 +45,32 @@ export class Tab {
     const { page } = this;
     const key = pageKey((await page.measure()).url);
     await this.#library.open(key);
-    this.#state.set({ page: key });
+    if (key !== this.#state.now.page) this.#state.set({ page: key });
     return page;
   }
 
-  /** Lends the bare page to `work` as a host, and puts it back however that ends. */
-  async lend<Value>(signal: AbortSignal, work: (host: Host, page: Page) => Promise<Value>): Promise<Value> {
-    const page = await this.reach();
+  /** Lends the bare page to `work` as a host, again if the page moves under it, and puts it back however that ends. */
+  async lend<Value>(page: Page, signal: AbortSignal, work: (host: Host) => Promise<Value>): Promise<Value> {
     const onActivity = (activity: Activity): void => this.#state.set({ activity });
-    // An engine that has trapped no longer waits for the capture that it asked for.
-    const ended = new AbortController();
-    const either = AbortSignal.any([signal, ended.signal]);
-    const host = createHost({ tabId: this.#id, page, width: this.width, signal: either, onActivity });
+    this.#laid = false;
     try {
-      await this.#bare(page);
-      await page.begin();
-      // Before the resize, which is the only moment at which many scripts measure the page.
-      await page.hideScrollbars(true);
-      return await work(host, page);
+      const begun = page.begin();
+      for (let run = 1; ; run++) {
+        // An engine that has trapped no longer waits for the capture that it asked for.
+        const ended = new AbortController();
+        const hosted = { tabId: this.#id, page, width: this.width, begun, hasty: run === 1, onActivity };
+        const host = createHost({ ...hosted, signal: AbortSignal.any([signal, ended.signal]) });
+        try {
+          return await work(host);
+        } catch (thrown) {
+          if (!host.wasDisturbed() || run === MOST_RUNS) throw thrown;
+        } finally {
+          ended.abort();
+          await host.idle();
+        }
+      }
     } finally {
       onActivity({ stage: 'restoring' });
-      ended.abort();
-      await host.idle();
       // Each step is tried even if the page has gone, so that the window is put back too.
       await Promise.allSettled([page.ask({ 'set-patches': { patches: [] } }).finally(page.wake)]);
       if (!this.#state.now.overlay) await Promise.allSettled([page.hideScrollbars(false), this.width.restore(page)]);
@@ -95,10 +102,5 @@ export class Tab {
     const width = holding ? (this.#state.now.settings.width ?? this.#library.current?.breakpoint) : undefined;
     await page.hideScrollbars(width !== undefined);
     await (width === undefined ? this.width.restore(page) : this.width.set(page, width));
-  }
-
-  async #bare(page: Page): Promise<void> {
-    this.#laid = false;
-    await Promise.all([page.setFindings(), page.layMockup(), page.ask({ 'set-patches': { patches: [] } })]);
   }
 }

@@ -47,9 +47,10 @@ export class PageWidth {
 
   /** Without a width, the one that the page was found at. Resolves to notes for the report. */
   async set(page: Page, wanted: number | undefined): Promise<string[]> {
-    const current = (await page.measure()).width;
+    const { width: current, pixelRatio } = await page.measure();
     this.leftFolded = false;
     if (!this.#found) {
+      if (current === (wanted ?? current) && Number.isInteger(pixelRatio)) return [];
       const [window, zoom] = await Promise.all([browser.windowOf(this.#tabId), browser.zoomOf(this.#tabId)]);
       this.#found = { window, zoom, pageWidth: current };
       await page.watchFolds(this.unfolding);
@@ -70,13 +71,14 @@ export class PageWidth {
     if (displaced) {
       await browser.putBack(this.#tabId, displaced);
       this.#onDisplaced();
-      const now = await page?.measure();
-      await page?.settledWidth(now?.width === found.pageWidth ? undefined : now?.width, found.pageWidth);
+      await page?.regainedWidth(found.pageWidth);
     }
     this.leftFolded = (await page?.undoFolds()) ?? false;
   }
 
   async #reach(page: Page, width: number): Promise<string[]> {
+    // Before the resize, which is the only moment at which many scripts measure the page.
+    await page.hideScrollbars(true);
     const [present, { pixelRatio }] = await Promise.all([browser.zoomOf(this.#tabId), page.measure()]);
     const whole = wholePixelZoom(pixelRatio / present);
     if (Math.abs(present - whole) > ZOOM_SLACK) await this.#setZoom(page, whole);

@@ -20,7 +20,7 @@ export function Welcome({ state, commands, browse, configuring, onConfigure }: M
         </p>
       </div>
       <div class="row wrap centred">
-        <button type="button" class="quiet" disabled={!state.page} onClick={() => commands.saveBaseline()}>
+        <button type="button" class="quiet baseline" disabled={!state.page} onClick={() => commands.saveBaseline()}>
           <Icon name="camera" />
           Save page as baseline
         </button>

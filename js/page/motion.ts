@@ -73,13 +73,14 @@ function holdAnimation(animation: Animation): Held {
   return { area, resume: () => Object.assign(animation, { currentTime, playbackRate }) };
 }
 
-/** Skips to the end of what ends, and stops what loops at its start. */
-export function holdAnimations(roots: Tree['roots']): Held[] {
+export function runningAnimations(roots: Tree['roots']): Animation[] {
   return roots
     .flatMap((root) => root.getAnimations())
-    .filter((animation) => animation.playState === 'running' && animation.playbackRate !== 0)
-    .map(holdAnimation);
+    .filter((animation) => animation.playState === 'running' && animation.playbackRate !== 0);
 }
+
+/** Skips to the end of what ends, and stops what loops at its start. */
+export const holdAnimations = (roots: Tree['roots']): Held[] => runningAnimations(roots).map(holdAnimation);
 
 function holdSvg(svg: SVGSVGElement): Held {
   const time = svg.getCurrentTime();

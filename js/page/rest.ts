@@ -1,13 +1,22 @@
 // Brings a live page to the state in which it is captured, and back. Both hosts run this in the page.
 import type { Conditions, UncheckedArea } from '../runtime/generated/protocol.ts';
 import { awaitResources, documentLoaded, sweep, wakeDeferred } from './loading.ts';
-import { holdAnimations, holdMedia } from './motion.ts';
-import { awaitStillness } from './stillness.ts';
-import { adoptStyle, areaOf, grown, leftOverflow, pageRect, readTree } from './tree.ts';
+import { holdAnimations, holdMedia, runningAnimations } from './motion.ts';
+import { awaitStillness, isDebouncing } from './stillness.ts';
+import { adoptStyle, areaOf, grown, isOneScreen, leftOverflow, pageRect, readTree } from './tree.ts';
 
 export interface Rest {
   conditions: Conditions;
+  /** False if the page turned out to be changing, which only a hasty rest can have missed. */
+  stayedStill: Promise<boolean>;
   restore(): void;
+}
+
+interface RestOptions {
+  /** When the page was last resized, if that was after it loaded. */
+  resizedAt?: number;
+  /** Takes a page of one screen to be still, and finds out whether it was while it is captured. */
+  hasty?: boolean;
 }
 
 /**
@@ -33,8 +42,7 @@ function rewind(scroller: Element): () => void {
   return () => scroller.scrollTo({ left, top, behavior: 'instant' });
 }
 
-/** `resizedAt` is when the page was last resized, if that was after it loaded. */
-export async function bringToRest(resizedAt = Number.NEGATIVE_INFINITY): Promise<Rest> {
+export async function bringToRest({ resizedAt = Number.NEGATIVE_INFINITY, hasty }: RestOptions = {}): Promise<Rest> {
   await documentLoaded();
   const dominant = DOMINANT_SHARE * innerWidth * innerHeight;
   let tree = readTree();
@@ -46,8 +54,9 @@ export async function bringToRest(resizedAt = Number.NEGATIVE_INFINITY): Promise
   const css = getSelection()?.type === 'Range' ? STILL + NO_SELECTION : STILL;
   const undos = [...tree.roots.map((root) => adoptStyle(root, css)), ...wakeDeferred(tree)];
   await sweep(tree);
-  const restless = await awaitStillness(tree, resizedAt);
-  tree = readTree();
+  const look = hasty && isOneScreen() && !isDebouncing(resizedAt) && awaitStillness(tree, resizedAt, 0);
+  const restless = look ? [] : await awaitStillness(tree, resizedAt);
+  if (!look) tree = readTree();
   const { unloaded, failedFonts } = await awaitResources(tree);
 
   const held = [...(await holdMedia(tree)), ...holdAnimations(tree.roots)];
@@ -67,6 +76,9 @@ export async function bringToRest(resizedAt = Number.NEGATIVE_INFINITY): Promise
       failedFonts,
       notes,
     },
+    stayedStill: look
+      ? look.then((changed) => changed.length + runningAnimations(tree.roots).length === 0)
+      : Promise.resolve(true),
     restore() {
       for (const { resume } of held) resume?.();
       for (const undo of [...undos, ...undoScrolls]) undo();

@@ -34,8 +34,11 @@ export function changedBy(record: MutationRecord): Element[] {
   return [(element as SVGElement).ownerSVGElement ?? element];
 }
 
-/** Resolves to the elements that were still changing when the time was up. */
-export async function awaitStillness(tree: Tree, resizedAt: number): Promise<Element[]> {
+/** Whether a handler may have yet to answer a resize at that time. */
+export const isDebouncing = (resizedAt: number): boolean => performance.now() < resizedAt + DEBOUNCE_MS;
+
+/** Resolves to the elements that were still changing when the time was up. Given no time, it looks just once. */
+export async function awaitStillness(tree: Tree, resizedAt: number, limitMs = LIMIT_MS): Promise<Element[]> {
   if (document.scripts.length === 0) return [];
   const canvases = withTag(tree, 'canvas').filter((canvas) => canvas.checkVisibility());
   let records: MutationRecord[][] = [];
@@ -43,7 +46,7 @@ export async function awaitStillness(tree: Tree, resizedAt: number): Promise<Ele
   for (const root of tree.roots) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
   }
-  const deadline = performance.now() + LIMIT_MS;
+  const deadline = performance.now() + limitMs;
   // Within a frame, because between frames a WebGL canvas reads as blank.
   await frames(1);
   let glimpses = canvases.map(glimpse);
@@ -56,7 +59,7 @@ export async function awaitStillness(tree: Tree, resizedAt: number): Promise<Ele
     const earlier = glimpses;
     glimpses = canvases.map(glimpse);
     changing = [...records.flat().flatMap(changedBy), ...canvases.filter((_, at) => glimpses[at] !== earlier[at])];
-  } while (changing.length > 0 ? started < deadline : performance.now() < resizedAt + DEBOUNCE_MS);
+  } while (changing.length > 0 ? started < deadline : isDebouncing(resizedAt));
   observer.disconnect();
   return [...new Set(changing)];
 }

@@ -69,6 +69,11 @@ export function leftOverflow(): number {
     : 0;
 }
 
+export function isOneScreen(): boolean {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  return scrollWidth <= innerWidth && scrollHeight <= innerHeight;
+}
+
 export const areaOf = ({ width, height }: CssRect): number => width * height;
 
 export function grown({ x, y, width, height }: CssRect, by: number): CssRect {

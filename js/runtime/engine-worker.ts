@@ -1,5 +1,5 @@
 // The engine in a worker of its own. It holds one comparison; engine-client.ts is the other end.
-import init, { type Comparison, checkPicture, compare } from '../../dist/wasm/engine.js';
+import init, { Bitmap, type Comparison, checkPicture, compare } from '../../dist/wasm/engine.js';
 import type { CompareOptions, CssRect, CssSize, Report } from './generated/protocol.ts';
 import type { Host } from './host.ts';
 import { overMessages } from './rpc.ts';
@@ -14,6 +14,13 @@ const functions = {
   async checkPicture(picture: Blob): Promise<CssSize> {
     await ready;
     return checkPicture(await bytesOf(picture));
+  },
+
+  /** Claims the memory for this mockup and a capture of its size, which takes longer than decoding them does. */
+  async warmUp(mockup: Blob): Promise<void> {
+    await ready;
+    const bytes = await bytesOf(mockup);
+    for (const bitmap of [new Bitmap(bytes), new Bitmap(bytes), new Bitmap(bytes)]) bitmap.free();
   },
 
   async compare(mockup: Blob, options: Partial<CompareOptions>): Promise<Report> {

@@ -8,3 +8,6 @@ export function toDataUrl(blob: Blob): Promise<string> {
 }
 
 export const fromDataUrl = async (url: string): Promise<Blob> => (await fetch(url)).blob();
+
+/** Of one in base64. */
+export const bytesOfDataUrl = (url: string): Uint8Array => Uint8Array.fromBase64(url.slice(url.indexOf(',') + 1));

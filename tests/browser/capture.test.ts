@@ -9,7 +9,7 @@ import { readMockupFile } from '../../js/runtime/mockup-file.ts';
 import { compare, pixelblame } from '../cli/harness.ts';
 import { openDevTools } from './devtools.ts';
 import { drawn, file, setViewport, until, type Visit } from './harness.ts';
-import { condition, ENDLESS, html, mockup, rows, useBrowser, WIDTH } from './pages.ts';
+import { condition, ENDLESS, html, midCapture, mockup, rows, useBrowser, WIDTH } from './pages.ts';
 
 /** The height of the viewport in which mockups are drawn. */
 const HEIGHT = 800;
@@ -98,6 +98,12 @@ const charts = (milliseconds: number): string =>
        requestAnimationFrame(draw);
      })()</script>`,
   );
+
+const ONE_SCREEN = html(
+  BOX,
+  `<p id="ticker" style="width: 300px">0</p>${rows(6)}${box('last')}
+   <script>function tick() { ticker.textContent++; requestAnimationFrame(tick) }</script>`,
+);
 
 const MEASURING = html(
   BOX,
@@ -385,6 +391,53 @@ describe('in an ordinary window', () => {
     await visit.panel.run('Compare in 5 seconds');
     assert.ok(performance.now() - pressed >= 5000);
     assert.deepEqual(await blamed(visit), []);
+  });
+});
+
+describe('in a window that is as wide as the mockup', () => {
+  const { open } = useBrowser({ 'screen.png': ONE_SCREEN, 'ruler.png': ruler(29) });
+
+  test('on one screen each edit is captured, and what a script keeps changing is labelled', async (t) => {
+    const visit = await open(t, { '/': ONE_SCREEN });
+    const { page, panel } = visit;
+    await setViewport(page, { width: WIDTH, height: HEIGHT });
+    await panel.press('Settings');
+    await panel.click('.settings > label input');
+    await panel.upload(mockup('screen.png'));
+    for (const color of ['#d62f24', '#1f8a3b', '#7a1fa2']) {
+      await page.$eval('#last', (box, color) => box.setAttribute('style', `background-color: ${color}`), color);
+      await panel.run('Compare again');
+      assert.deepEqual(
+        (await panel.report()).findings.map(({ selector, actual }) => [selector, actual]),
+        [['#last', color]],
+      );
+    }
+    await page.evaluate('tick()');
+    await panel.run('Compare again');
+    assert.deepEqual(await blamed(visit), ['#last']);
+    assert.match(await panel.text('.compare .unchecked'), /#ticker moving/);
+  });
+
+  test("the size that DevTools paints onto the page after the user's own resize is not captured", async (t) => {
+    const visit = await open(t, { '/': ONE_SCREEN });
+    await openDevTools(visit.page);
+    await setViewport(visit.page, { width: WIDTH, height: HEIGHT });
+    await visit.panel.upload(mockup('screen.png'));
+    assert.deepEqual(await blamed(visit), []);
+  });
+
+  test('a window that is resized mid-capture is captured again', async (t) => {
+    const visit = await open(t, { '/': ruler(29, WRONG_BOX) + ENDLESS });
+    const { page, panel } = visit;
+    await setViewport(page, { width: WIDTH, height: HEIGHT + 100 });
+    await panel.finish(async () => {
+      await panel.choose(mockup('ruler.png'));
+      await midCapture(page);
+      await page.$eval('#endless', (filler) => filler.remove());
+      await setViewport(page, { height: HEIGHT });
+    });
+    assert.deepEqual(await blamed(visit), ['#last']);
+    assert.equal((await panel.report()).viewport.height, HEIGHT);
   });
 });
 

@@ -18,14 +18,21 @@ const LEGACY = "(await import('./ui/legacy/legacy.js'))";
 const ELEMENTS = "(await import('./panels/elements/elements.js')).ElementsPanel.ElementsPanel.instance()";
 
 export async function openDevTools(page: Page): Promise<DevTools> {
+  const whole = await page.evaluate(() => ({ width: innerWidth, height: innerHeight }));
   const window = await page.openDevTools();
   window.setDefaultTimeout(PATIENCE_MS);
   const evaluate = (expression: string): Promise<unknown> => window.evaluate(`(async () => ${expression})()`);
   const view = async (name: string): Promise<Panel> =>
     new Panel(await window.waitForFrame((frame) => frame.url().endsWith(name)));
+  async function shown(name: string): Promise<Panel> {
+    const panel = await view(name);
+    await until(() => panel.view.evaluate(() => innerWidth * innerHeight));
+    return panel;
+  }
 
   await view('devtools.html');
   await evaluate(`${LEGACY}.DockController.DockController.instance().setDockSide('bottom')`);
+  await page.waitForFunction(({ width, height }) => innerWidth === width && innerHeight < height, {}, whole);
   return {
     window,
     async showPanel() {
@@ -33,7 +40,7 @@ export async function openDevTools(page: Page): Promise<DevTools> {
       const inspector = `${LEGACY}.InspectorView.InspectorView.instance()`;
       const id = `${inspector}.tabbedPane.tabIds().find((id) => id.endsWith('Pixelblame'))`;
       await evaluate(`${inspector}.showPanel(${JSON.stringify(await until(() => evaluate(id)))})`);
-      return view('devtools-panel.html');
+      return shown('devtools-panel.html');
     },
     async emulate(width) {
       const settings = "(await import('./core/common/common.js')).Settings.Settings.instance()";
@@ -50,7 +57,7 @@ export async function openDevTools(page: Page): Promise<DevTools> {
     },
     async showSidebar() {
       await until(() => evaluate(`${ELEMENTS}.sidebarPaneView.tabbedPane().selectTab('mockup')`));
-      return view('devtools-sidebar.html');
+      return shown('devtools-sidebar.html');
     },
     selectedId: async () =>
       (await evaluate(`${ELEMENTS}.isShowing() ? ${ELEMENTS}.selectedDOMNode()?.getAttribute('id') : undefined`)) as

@@ -31,7 +31,8 @@ export async function openPanel({ browser, extension }: Chromium, page: Page): P
   const isPanel = (target: Target): boolean => !earlier.has(target) && target.url().includes('/panel.html');
   await extension.triggerAction(page);
   const panel = new Panel(await (await browser.waitForTarget(isPanel, { timeout: PATIENCE_MS })).asPage());
-  await panel.find('.compare');
+  // It has reached the page, or says why it cannot.
+  await panel.find('.compare :is(.mockup, .baseline:enabled, [role=alert])');
   // The panel can have drawn its view before the page has made room for it.
   await until(async () => {
     const panelWidth = await panel.view.evaluate(() => innerWidth);

@@ -39,12 +39,13 @@ for (const policy of ['', "script-src 'self'"]) {
     await panel.find('.finding img[alt=Page]');
 
     await (await panel.find('.suspect')).click();
+    // The hover highlights it where it is, and only then does the click scroll to it.
+    await page.waitForFunction("document.querySelector('#buy').getBoundingClientRect().bottom < innerHeight");
     await until(() => liesOn(page, '.highlight', '#buy'));
     assert.ok(await liesOn(page, '.outline', '#buy'), 'the outline follows its element to the narrower layout');
-    assert.ok(await page.$eval('#buy', (button) => button.getBoundingClientRect().bottom < innerHeight));
 
     const devtools = await openDevTools(page);
-    await (await (await devtools.showPanel()).find('.suspect')).click();
+    await (await devtools.showPanel()).click('.suspect');
     assert.equal(await until(async () => (await devtools.selectedId()) === 'buy'), true);
     const sidebar = await devtools.showSidebar();
     await sidebar.find('.selected img[alt=Mockup]');

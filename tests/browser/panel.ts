@@ -8,6 +8,19 @@ import { FOLDER } from '../cli/harness.ts';
 /** Generous, because nothing here should fail for being slow. */
 export const PATIENCE_MS = 120_000;
 
+/** In one task, because a pointer that is aimed first and pressed later misses whatever has moved in between. */
+function click(target: ElementHandle): Promise<void> {
+  return (target as ElementHandle<HTMLElement>).evaluate((element) => {
+    // To the middle, or the tab bar may cover it.
+    element.scrollIntoView({ block: 'center' });
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const met = document.elementFromPoint(x + width / 2, y + height / 2);
+    if (!element.contains(met)) throw new Error(`No pointer can reach ${element.outerHTML}`);
+    element.focus();
+    element.click();
+  });
+}
+
 export class Panel {
   readonly view: Page | Frame;
 
@@ -40,16 +53,19 @@ export class Panel {
       name,
       within,
     );
-    const button = found as ElementHandle<HTMLElement>;
-    // To the middle, or the tab bar may cover it.
-    await button.evaluate((button) => button.scrollIntoView({ block: 'center' }));
-    await button.click();
+    await click(found as ElementHandle);
+  }
+
+  /** Clicks the first match, once there is one. */
+  async click(selector: string): Promise<void> {
+    await click(await this.find(selector));
   }
 
   /** Replaces the text of the field with this label. */
   async fill(label: string, text: string): Promise<void> {
     const field = await this.find(`::-p-xpath(//label[span="${label}"]/input)`);
-    await field.click({ count: 3 });
+    await click(field);
+    await field.evaluate((input) => (input as HTMLInputElement).select());
     await (text ? field.type(text) : field.press('Backspace'));
   }
 

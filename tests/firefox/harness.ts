@@ -48,7 +48,7 @@ export class Firefox {
       env: display.env,
       defaultViewport: null,
       args: ['--remote-allow-system-access', '--width=1200', '--height=800'],
-      extraPrefsFirefox: { 'webgl.force-enabled': true },
+      extraPrefsFirefox: { 'webgl.force-enabled': true, 'sidebar.animation.enabled': false },
       timeout: PATIENCE_MS,
     }).catch((error) => {
       display.close();
@@ -90,6 +90,11 @@ export class Firefox {
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(url);
     await this.clickIcon();
+    // The sidebar can have drawn its view before the page has made room for it.
+    await until(async () => {
+      const room = await this.inWindow<number>('gBrowser.selectedBrowser.getBoundingClientRect().width');
+      return Math.abs(room - (await page.evaluate(() => innerWidth))) < 1;
+    });
     return page;
   }
 
