@@ -3,7 +3,6 @@ import type { Engine } from '../../js/runtime/engine-client.ts';
 import type { CssRect, Finding, Report, Snapshot } from '../../js/runtime/generated/protocol.ts';
 import { changesSince } from '../../js/runtime/history.ts';
 import type { Crops } from '../../js/ui/crops.tsx';
-import { toDataUrl } from '../../js/ui/data-url.ts';
 import { takeEngine } from './engines.ts';
 import type { Library } from './library.ts';
 import type { Page } from './page-link.ts';
@@ -111,7 +110,6 @@ export class Runner {
 
   async crops(area: CssRect): Promise<Crops> {
     if (!this.#engine) throw new Error('The comparison is gone. Compare again.');
-    const { page, mockup } = await this.#engine.remote.crops(area);
-    return { page: await toDataUrl(page), mockup: await toDataUrl(mockup) };
+    return this.#engine.remote.crops(area);
   }
 }

@@ -2,7 +2,7 @@ import type { CssPoint, CssRect, CssSize } from '../../js/runtime/generated/prot
 import { MARKER_CELL } from '../messaging/marker.ts';
 
 /** Covers the marker, with room for scroll offsets that snap to device pixels. */
-export const OVERLAP = MARKER_CELL + 4;
+const OVERLAP = MARKER_CELL + 4;
 
 function stops(start: number, length: number, view: number): number[] {
   if (start + length <= view) return [0];

@@ -1,18 +1,27 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { STAGES } from '../../js/ui/wording.ts';
 import type { Activity } from '../messaging/state.ts';
 
-/** Each stage's words, and the stretch of the bar that it fills. */
-const STAGES: Record<Activity['stage'], { text: string; from: number; to: number }> = {
-  picking: { text: 'On the page, click an element or drag a rectangle', from: 0, to: 0 },
-  waiting: { text: 'Hover, focus or open what you want compared', from: 0, to: 1 },
-  reading: { text: 'Reading the mockup', from: 0.03, to: 0.08 },
-  preparing: { text: 'Preparing the page', from: 0.08, to: 0.15 },
-  capturing: { text: 'Capturing the page', from: 0.15, to: 0.65 },
-  comparing: { text: 'Comparing', from: 0.65, to: 0.75 },
-  explaining: { text: 'Finding the causes', from: 0.75, to: 0.85 },
-  verifying: { text: 'Trying fixes', from: 0.85, to: 0.95 },
-  restoring: { text: 'Putting the page back', from: 0.97, to: 1 },
+const WORDS: Record<Activity['stage'], string> = {
+  ...STAGES,
+  picking: 'On the page, click an element or drag a rectangle',
+  waiting: 'Hover, focus or open what you want compared',
+  reading: 'Reading the mockup',
+  restoring: 'Putting the page back',
+};
+
+/** The stretch of the bar that each stage fills. */
+const STRETCHES: Record<Activity['stage'], [from: number, to: number]> = {
+  picking: [0, 0],
+  waiting: [0, 1],
+  reading: [0.03, 0.08],
+  preparing: [0.08, 0.15],
+  capturing: [0.15, 0.65],
+  comparing: [0.65, 0.75],
+  explaining: [0.75, 0.85],
+  verifying: [0.85, 0.95],
+  restoring: [0.97, 1],
 };
 
 export function Progress({ activity, onCancel }: { activity: Activity; onCancel(): void }): JSX.Element {
@@ -23,7 +32,7 @@ export function Progress({ activity, onCancel }: { activity: Activity; onCancel(
   }, [onCancel]);
 
   const { stage, steps } = activity;
-  const { text, from, to } = STAGES[stage];
+  const [text, [from, to]] = [WORDS[stage], STRETCHES[stage]];
   const count =
     steps && (stage === 'waiting' ? `${steps.total - steps.done} s` : `${steps.done + 1} of ${steps.total}`);
   return (

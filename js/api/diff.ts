@@ -1,7 +1,7 @@
 import type { Bitmap } from '../../dist/wasm/engine.js';
 import { loadEngine } from '../node/engine.ts';
-import { checkOutput, namingPicture, readPicture, writeOutput } from '../node/files.ts';
-import { PixelblameError } from '../runtime/failure.ts';
+import { checkOutput, readPicture, writeOutput } from '../node/files.ts';
+import { namingPicture, PixelblameError } from '../runtime/failure.ts';
 import type { PictureDiff } from '../runtime/generated/protocol.ts';
 import type { PictureSource } from './options.ts';
 

@@ -1,6 +1,7 @@
 import type { Detector } from '../glitch/detector.ts';
 import { loadDetector } from '../node/detector.ts';
-import { checkOutput, namingPicture, readPicture, writeOutput } from '../node/files.ts';
+import { checkOutput, readPicture, writeOutput } from '../node/files.ts';
+import { namingPicture } from '../runtime/failure.ts';
 import type { FrameVerdict } from '../runtime/generated/protocol.ts';
 import type { PictureSource } from './options.ts';
 

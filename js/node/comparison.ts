@@ -2,12 +2,12 @@
 import type { Locator, Page } from 'playwright-core';
 import type { CompareOptions, ComparePageOptions, CompareUrlOptions } from '../api/compare.ts';
 import type { PictureSource } from '../api/options.ts';
-import { PixelblameError } from '../runtime/failure.ts';
+import { namingPicture, PixelblameError } from '../runtime/failure.ts';
 import type { CssSize, CompareOptions as EngineOptions, Report } from '../runtime/generated/protocol.ts';
 import type { Host } from '../runtime/host.ts';
 import type { Settings } from '../runtime/mockup-file.ts';
 import { loadEngine } from './engine.ts';
-import { namingPicture, writeOutput } from './files.ts';
+import { writeOutput } from './files.ts';
 import { lentPage } from './lent-page.ts';
 import { LivePage } from './live-page.ts';
 import { isLocator, pageOf } from './locators.ts';

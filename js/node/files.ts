@@ -2,10 +2,8 @@
 import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { PictureSource } from '../api/options.ts';
-import { PixelblameError, toFailure } from '../runtime/failure.ts';
-
-/** The engine's own limit, applied before the file is read into memory. */
-const MAX_MEGABYTES = 256;
+import { PixelblameError } from '../runtime/failure.ts';
+import { checkFileSize } from '../runtime/file-size.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -24,10 +22,7 @@ export function refuse(verb: string, path: string): (error: NodeJS.ErrnoExceptio
 
 export async function readInput(path: string): Promise<Buffer> {
   const { size } = await stat(path).catch(refuse('read', path));
-  if (size > MAX_MEGABYTES * 2 ** 20) {
-    const message = `${path} is larger than ${MAX_MEGABYTES} MB. Export it at a lower scale, or in parts.`;
-    throw new PixelblameError('too-large', message);
-  }
+  checkFileSize(path, size);
   return readFile(path).catch(refuse('read', path));
 }
 
@@ -69,9 +64,3 @@ export async function checkOutput(path: string, inputs: unknown[]): Promise<void
 
 export const writeOutput = (path: string, content: Uint8Array | string): Promise<void> =>
   writeFile(path, content).catch(refuse('write', path));
-
-/** The engine knows a picture only by its bytes; this puts the file's name before its complaint. */
-export function namingPicture(path: string, thrown: unknown): PixelblameError {
-  const { code, message } = toFailure(thrown);
-  return new PixelblameError(code, code === 'bad-picture' || code === 'too-large' ? `${path}: ${message}` : message);
-}

@@ -3,20 +3,11 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { toFailure } from '../runtime/failure.ts';
 import type { FrameVerdict } from '../runtime/generated/protocol.ts';
+import { counted } from '../ui/wording.ts';
 import { loadDetector } from './detector.ts';
 import { checkOutput, readInput, refuse, writeOutput } from './files.ts';
 import { HEAT_MAP_SUFFIX, heatMapNamer, listFrames } from './glitch-files.ts';
-import {
-  complain,
-  counted,
-  EXIT,
-  harmless,
-  printJson,
-  printLines,
-  showLongProgress,
-  showProgress,
-  style,
-} from './terminal.ts';
+import { complain, EXIT, harmless, printJson, printLines, showLongProgress, showProgress, style } from './terminal.ts';
 
 interface GlitchFlags {
   model?: string;

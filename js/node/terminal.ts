@@ -1,8 +1,6 @@
 // Everything that the commands print passes through here.
 import type { Verdict } from '../runtime/generated/protocol.ts';
 
-export { counted } from '../ui/wording.ts';
-
 export const EXIT = { nothingFound: 0, found: 1, failed: 2 } as const;
 
 export const exitStatus = (verdict: Verdict): number => (verdict === 'match' ? EXIT.nothingFound : EXIT.found);

@@ -19,3 +19,9 @@ export function toFailure(thrown: unknown): Failure {
   const { code = 'internal', message = String(thrown) } = Object(thrown) as Partial<Failure>;
   return { code, message };
 }
+
+/** The engine knows a picture only by its bytes; this puts the file's name before its complaint. */
+export function namingPicture(name: string, thrown: unknown): PixelblameError {
+  const { code, message } = toFailure(thrown);
+  return new PixelblameError(code, code === 'bad-picture' || code === 'too-large' ? `${name}: ${message}` : message);
+}

@@ -1,10 +1,9 @@
 // The browser decodes the picture formats that the engine lacks.
 import { PixelblameError } from '../runtime/failure.ts';
+import { checkFileSize } from '../runtime/file-size.ts';
 import type { CssSize } from '../runtime/generated/protocol.ts';
 import { toDataUrl } from './data-url.ts';
 
-/** The engine's own limit, applied before a file is read at all. */
-const MOST_BYTES = 256 << 20;
 /** What a canvas can hold. */
 const CANVAS_SIDE = 65_535;
 const CANVAS_PIXELS = 16_384 ** 2;
@@ -45,12 +44,7 @@ async function redrawAsPng(file: Blob, { name, type }: { name: string; type: str
 
 /** A copy of the file, or a PNG of it if it is AVIF or SVG. */
 export async function readablePicture(file: Blob): Promise<Blob> {
-  if (file.size > MOST_BYTES) {
-    throw new PixelblameError(
-      'too-large',
-      `The file is larger than ${MOST_BYTES >> 20} MB. Export it at a lower scale.`,
-    );
-  }
+  checkFileSize('The file', file.size);
   const format = await browserFormat(file);
   // A copy, because a `File` stops being readable when the designer exports over it.
   return format ? await redrawAsPng(file, format) : new Blob([await file.arrayBuffer()], { type: file.type });

@@ -33,8 +33,8 @@ export const REASONS: Record<UncheckedReason, string> = {
 };
 
 export const STAGES: Record<Stage, string> = {
-  preparing: 'Loading the page',
-  capturing: 'Capturing',
+  preparing: 'Preparing the page',
+  capturing: 'Capturing the page',
   comparing: 'Comparing',
   explaining: 'Finding the causes',
   verifying: 'Trying fixes',

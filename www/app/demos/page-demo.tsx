@@ -4,7 +4,6 @@ import { useTask } from '../../../js/game/use-task.ts';
 import { startEngine } from '../../../js/runtime/engine-client.ts';
 import type { Report } from '../../../js/runtime/generated/protocol.ts';
 import type { Crops } from '../../../js/ui/crops.tsx';
-import { toDataUrl } from '../../../js/ui/data-url.ts';
 import { download } from '../../../js/ui/download.ts';
 import { cropArea, FindingCard } from '../../../js/ui/finding-card.tsx';
 import { Icon } from '../../../js/ui/icon.tsx';
@@ -33,10 +32,7 @@ async function blame(mockup: Blob, progress: (text: string) => void, stopped: Ab
   if (stopped.aborted) stop();
   try {
     const report = await remote.compare(mockup, { width: DEMO_VIEWPORT.width, fix: true });
-    const crops = report.findings.map(async (finding): Promise<Crops> => {
-      const { page, mockup } = await remote.crops(cropArea(report, finding));
-      return { page: await toDataUrl(page), mockup: await toDataUrl(mockup) };
-    });
+    const crops = report.findings.map((finding) => remote.crops(cropArea(report, finding)));
     return { report, crops: await Promise.all(crops) };
   } finally {
     stop();

@@ -1,6 +1,6 @@
 // Compares two pictures off the page's thread. differ.ts is the other end.
 import init, { Bitmap, type Changes } from '../../../dist/wasm/engine.js';
-import { PixelblameError, toFailure } from '../../../js/runtime/failure.ts';
+import { namingPicture } from '../../../js/runtime/failure.ts';
 import type { PictureDiff } from '../../../js/runtime/generated/protocol.ts';
 import { overMessages } from '../../../js/runtime/rpc.ts';
 
@@ -17,8 +17,7 @@ async function decode({ name, picture }: NamedPicture): Promise<Bitmap> {
   try {
     return new Bitmap(bytes);
   } catch (thrown) {
-    const { code, message } = toFailure(thrown);
-    throw new PixelblameError(code, `${name}: ${message}`);
+    throw namingPicture(name, thrown);
   }
 }
 

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useErrorBoundary, useState } from 'preact/hooks';
 import { useTask } from '../../../js/game/use-task.ts';
 import { PixelblameError } from '../../../js/runtime/failure.ts';
+import { checkFileSize } from '../../../js/runtime/file-size.ts';
 import { FailureNotice } from '../../../js/ui/notice.tsx';
 import { useObjectUrl } from '../../../js/ui/object-url.ts';
 import { readRecording } from '../../../js/watch/recording.ts';
@@ -10,8 +11,6 @@ import { Intake } from '../intake.tsx';
 import { TaskStatus } from '../task-status.tsx';
 import { ComparisonReport } from './comparison.tsx';
 
-/** A recording with all the clips that it may keep is well under this. */
-const MAX_MEGABYTES = 256;
 const ADVICE = 'Choose the HTML or JSON export of a comparison or of a recording.';
 
 /** The file may have come from anyone, so it runs no script, and this page's policy keeps it from other sites. */
@@ -21,7 +20,7 @@ function HtmlReport({ name, html }: { name: string; html: Blob }): JSX.Element {
 
 async function read(file: File): Promise<JSX.Element> {
   const refusal = (cause: string) => new PixelblameError('bad-options', `${file.name} ${cause}. ${ADVICE}`);
-  if (file.size > MAX_MEGABYTES * 2 ** 20) throw refusal(`is larger than ${MAX_MEGABYTES} MB`);
+  checkFileSize(file.name, file.size, ADVICE);
   const text = await file.text();
   if (/^<!doctype html>.*?<title>Pixelblame/s.test(text.slice(0, 1000))) {
     return <HtmlReport name={file.name} html={new Blob([text], { type: 'text/html' })} />;
