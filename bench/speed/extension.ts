@@ -1,20 +1,13 @@
 // From a click on Compare to the findings in the side panel, beside one capture of the same tab.
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
-import sharp from 'sharp';
-import { launch, openPanel, setViewport } from '../tests/browser/harness.ts';
-import type { Panel } from '../tests/browser/panel.ts';
+import { launch, openPanel, setViewport } from '../../tests/browser/harness.ts';
+import type { Panel } from '../../tests/browser/panel.ts';
+import type { Case } from './cases.ts';
+import type { Bench, Row } from './row.ts';
 
-/** Milliseconds, each the best of interleaved runs. */
-export interface ClickTimes {
-  /** With the page already as wide as the mockup. */
-  compare: number;
-  /** With the window first resized to the mockup's width. */
-  resizing: number;
-  capture: number;
-}
-
-const ROUNDS = 7;
+const ROUNDS = 5;
+const LIMIT = 2.5;
 /** Lets the browser's quota of two captures a second fill again, as it does while a user reads. */
 const QUOTA_MS = 1100;
 /** About what the side panel takes from a window that was as wide as the design. */
@@ -49,29 +42,55 @@ const timeCapture = (panel: Panel): Promise<number> =>
     return performance.now() - started;
   });
 
-/** The viewport gets the size of the mockup, which should be a 1x picture of a page of one screen. */
-export async function timeCompareClick(url: string, mockupPath: string): Promise<ClickTimes> {
-  const { width, height } = await sharp(mockupPath).metadata();
+interface Setting {
+  name: string;
+  /** A page that has a script is watched for changes. */
+  scripted?: boolean;
+  /** The window has to be resized to the mockup's width. */
+  narrow?: boolean;
+}
+
+async function race({ name, url, mockup, viewport }: Case, settings: Setting[]): Promise<Row[]> {
   const chromium = await launch('--screen-info={2560x1440}');
   try {
     const page = (await chromium.browser.pages())[0] as Page;
     await page.goto(url);
     const panel = await openPanel(chromium, page);
-    await setViewport(page, { width, height });
-    await panel.upload(mockupPath);
-    const best = { compare: Infinity, resizing: Infinity, capture: Infinity };
-    async function measure(name: keyof ClickTimes, time: (panel: Panel) => Promise<number>): Promise<void> {
-      await setViewport(page, { width: name === 'resizing' ? width - NARROWER : width });
-      await pause(QUOTA_MS);
-      best[name] = Math.min(best[name], Math.round(await time(panel)));
+    await setViewport(page, viewport);
+    await panel.upload(mockup);
+    const rows: Row[] = [];
+    for (const { name: setting, scripted, narrow } of settings) {
+      if (scripted) await page.addScriptTag({ content: '0' });
+      await setViewport(page, { width: viewport.width - (narrow ? NARROWER : 0) });
+      let [ours, theirs] = [Infinity, Infinity];
+      for (let round = 0; round < ROUNDS; round++) {
+        await pause(QUOTA_MS);
+        ours = Math.min(ours, await timeClick(panel));
+        await pause(QUOTA_MS / 2);
+        theirs = Math.min(theirs, await timeCapture(panel));
+      }
+      rows.push({
+        work: name + setting,
+        ours,
+        peer: 'one `captureVisibleTab`',
+        theirs,
+        limit: narrow ? undefined : LIMIT,
+      });
     }
-    for (let round = 0; round < ROUNDS; round++) {
-      await measure('resizing', timeClick);
-      await measure('capture', timeCapture);
-      await measure('compare', timeClick);
-    }
-    return best;
+    return rows;
   } finally {
     await chromium.browser.close();
   }
 }
+
+export const benchExtension: Bench = async (cases) => {
+  const rows: Row[] = [];
+  for (const one of cases.filter(({ size, fault }) => size === 'small' && fault !== 'shifted')) {
+    const more = [
+      { name: ', window resized', narrow: true },
+      { name: ', with a script', scripted: true },
+    ];
+    rows.push(...(await race(one, [{ name: '' }, ...(one.fault === 'identical' ? [] : more)])));
+  }
+  return rows;
+};

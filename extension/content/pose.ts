@@ -1,6 +1,6 @@
 // Poses the page for one screenshot after another, without letting it notice that it is scrolled.
 import { holdAnimations } from '../../js/page/motion.ts';
-import { readTree } from '../../js/page/tree.ts';
+import type { Tree } from '../../js/page/tree.ts';
 import { frames, mute } from '../../js/page/waiting.ts';
 import type { CssPoint, CssRect } from '../../js/runtime/generated/protocol.ts';
 import { MARKER_CELL, markerCells } from '../messaging/marker.ts';
@@ -42,9 +42,8 @@ export function paintMarker(serial: number, shielding: boolean): () => void {
 const isScrolled = ({ x, y }: CssPoint): boolean => x !== 0 || y !== 0;
 const inView = (): CssRect => ({ x: scrollX, y: scrollY, ...viewport() });
 
-export function startPosing(): Poser {
+export function startPosing(roots: Tree['roots']): Poser {
   const unmute = mute(MUTED_EVENTS);
-  const { roots } = readTree();
   // A patch starts transitions, and what is measured next must be their end.
   const held = holdAnimations(roots);
   let pinned: Pinned | undefined;

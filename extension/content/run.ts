@@ -19,8 +19,9 @@ let rest: Promise<Rest> | undefined;
 let poser: Poser | undefined;
 let foundScroll: ScrollToOptions | undefined;
 
-function posing(): Poser {
-  poser ??= startPosing();
+async function posing(): Promise<Poser> {
+  const roots = (await rest)?.roots ?? [document];
+  poser ??= startPosing(roots);
   return poser;
 }
 
@@ -57,8 +58,8 @@ export const run = {
   },
   stayedStill: async (): Promise<boolean> => (await rest)?.stayedStill ?? true,
 
-  pose: (scroll: CssPoint, serial?: number): Promise<CssRect> => posing().pose(scroll, serial),
-  present: (scroll: CssPoint): Promise<CssRect | undefined> => posing().present(scroll),
+  pose: async (scroll: CssPoint, serial?: number): Promise<CssRect> => (await posing()).pose(scroll, serial),
+  present: async (scroll: CssPoint): Promise<CssRect | undefined> => (await posing()).present(scroll),
   finishPosing,
   wake,
 

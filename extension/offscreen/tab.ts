@@ -19,6 +19,24 @@ export interface TabEvents extends PageEvents {
 /** A page that a run finds disturbed this often is being resized on and on. */
 const MOST_RUNS = 3;
 
+/** Nobody reads the progress of a shorter run, and drawing it would take a core from the capture. */
+const UNTOLD_MS = 300;
+
+function followActivity(state: SharedState): { onActivity(activity: Activity): void; end(last: Activity): void } {
+  let [latest, telling] = [state.now.activity, false];
+  function onActivity(activity: Activity | undefined): void {
+    latest = activity;
+    if (telling) state.set({ activity });
+  }
+  function tell(activity: Activity | undefined): void {
+    clearTimeout(timer);
+    telling = true;
+    onActivity(activity);
+  }
+  const timer = setTimeout(() => tell(latest), UNTOLD_MS);
+  return { onActivity, end: tell };
+}
+
 export class Tab {
   readonly width: PageWidth;
   readonly #id: number;
@@ -51,7 +69,7 @@ export class Tab {
 
   /** Lends the bare page to `work` as a host, again if the page moves under it, and puts it back however that ends. */
   async lend<Value>(page: Page, signal: AbortSignal, work: (host: Host) => Promise<Value>): Promise<Value> {
-    const onActivity = (activity: Activity): void => this.#state.set({ activity });
+    const { onActivity, end } = followActivity(this.#state);
     this.#laid = false;
     try {
       const begun = page.begin();
@@ -70,7 +88,7 @@ export class Tab {
         }
       }
     } finally {
-      onActivity({ stage: 'restoring' });
+      end({ stage: 'restoring' });
       // Each step is tried even if the page has gone, so that the window is put back too.
       await Promise.allSettled([page.ask({ 'set-patches': { patches: [] } }).finally(page.wake)]);
       if (!this.#state.now.overlay) await Promise.allSettled([page.hideScrollbars(false), this.width.restore(page)]);

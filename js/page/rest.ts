@@ -3,10 +3,11 @@ import type { Conditions, UncheckedArea } from '../runtime/generated/protocol.ts
 import { awaitResources, documentLoaded, sweep, wakeDeferred } from './loading.ts';
 import { holdAnimations, holdMedia, runningAnimations } from './motion.ts';
 import { awaitStillness, isDebouncing } from './stillness.ts';
-import { adoptStyle, areaOf, grown, isOneScreen, leftOverflow, pageRect, readTree } from './tree.ts';
+import { adoptStyle, areaOf, grown, isOneScreen, leftOverflow, pageRect, readTree, type Tree } from './tree.ts';
 
 export interface Rest {
   conditions: Conditions;
+  roots: Tree['roots'];
   /** False if the page turned out to be changing, which only a hasty rest can have missed. */
   stayedStill: Promise<boolean>;
   restore(): void;
@@ -76,6 +77,7 @@ export async function bringToRest({ resizedAt = Number.NEGATIVE_INFINITY, hasty 
       failedFonts,
       notes,
     },
+    roots: tree.roots,
     stayedStill: look
       ? look.then((changed) => changed.length + runningAnimations(tree.roots).length === 0)
       : Promise.resolve(true),

@@ -21,6 +21,16 @@ test.describe('on a dense screen', () => {
     await expect.soft(page).toMatchMockup('shop.png');
     expect(await state(), 'the page is left as it was found').toEqual(before);
   });
+
+  test('passes: a page of one screen', async ({ page }) => {
+    await page.setViewportSize({ width: 800, height: 1400 });
+    await page.goto('/right');
+    const design = await page.screenshot({ scale: 'css' });
+    await expect(page).toMatchMockup(design);
+    await page.goto('/wrong');
+    await expect(page).not.toMatchMockup(design);
+    expect(await page.evaluate(() => [innerWidth, innerHeight, devicePixelRatio])).toEqual([800, 1400, 2]);
+  });
 });
 
 test('passes: a right page, and a wrong one whose fault is masked', async ({ page }) => {
