@@ -69,10 +69,10 @@ export function leftOverflow(): number {
     : 0;
 }
 
-export function isOneScreen(): boolean {
-  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
-  return scrollWidth <= innerWidth && scrollHeight <= innerHeight;
-}
+export const isOneScreen = (): boolean =>
+  [document.documentElement, document.body ?? document.documentElement].every(
+    ({ scrollWidth, scrollHeight }) => scrollWidth <= innerWidth && scrollHeight <= innerHeight,
+  );
 
 export const areaOf = ({ width, height }: CssRect): number => width * height;
 
