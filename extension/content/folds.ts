@@ -3,6 +3,8 @@
 export interface Folds {
   /** Puts back the classes that resize handlers have left changed, and says whether there were any. */
   undo(): boolean;
+  /** Runs the page's resize handlers, though its size is the same. */
+  provoke(): void;
   stop(): void;
 }
 
@@ -42,6 +44,10 @@ export function watchFolds(unfolding: boolean): Folds {
   addEventListener('resize', onResize);
   return {
     undo,
+    provoke() {
+      handled = '';
+      dispatchEvent(new Event('resize'));
+    },
     stop() {
       observer.disconnect();
       removeEventListener('resize', onResize);

@@ -78,11 +78,23 @@ const functions = {
     watched?.stop();
     return watched?.undo() ?? false;
   },
+  /** A scrollbar comes and goes without an event, and scripts that measure the page go by that event. */
+  async announceResize(): Promise<void> {
+    resizes.note();
+    folds?.provoke();
+    await frames(1);
+  },
   settledWidth,
   regainedWidth,
   viewport,
   inView: () => (document.hidden ? nextEvent(document, 'visibilitychange') : undefined),
-  measure: () => ({ url: location.href, width: innerWidth, pixelRatio: devicePixelRatio, screen: screenSpan() }),
+  measure: () => ({
+    url: location.href,
+    width: innerWidth,
+    pixelRatio: devicePixelRatio,
+    screen: screenSpan(),
+    scriptsSeeScrollbar: document.scripts.length > 0 && document.documentElement.clientWidth < innerWidth,
+  }),
 
   async ask(request: ProbeRequest): Promise<unknown> {
     probe = await probing;

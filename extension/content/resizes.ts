@@ -6,6 +6,8 @@ const SIZE_LABEL_MS = 1100;
 
 export interface Resizes {
   readonly lastAt: number;
+  /** For a resize that the browser knows nothing of. */
+  note(): void;
   sizeLabelGone(): Promise<void>;
   stop(): void;
 }
@@ -29,6 +31,7 @@ export function watchResizes(): Resizes {
     get lastAt() {
       return lastAt;
     },
+    note,
     async sizeLabelGone() {
       do {
         await new Promise((resolve) => setTimeout(resolve, labelLeft()));

@@ -118,7 +118,8 @@ export class Tab {
     // The mockup, a drawn rectangle and a hovering pointer each fit only the layout that is compared.
     const holding = mockup || activity?.stage === 'picking' || activity?.stage === 'waiting';
     const width = holding ? (this.#state.now.settings.width ?? this.#library.current?.breakpoint) : undefined;
+    if (width !== undefined) await this.width.set(page, width);
     await page.hideScrollbars(width !== undefined);
-    await (width === undefined ? this.width.restore(page) : this.width.set(page, width));
+    if (width === undefined) await this.width.restore(page);
   }
 }

@@ -7,6 +7,7 @@ interface Found {
   window: chrome.windows.Window;
   pageWidth: number;
   zoom: number;
+  scriptsSeeScrollbar: boolean;
 }
 
 /** Frames and fractional display scales make the first try land a pixel or two off. */
@@ -47,17 +48,18 @@ export class PageWidth {
 
   /** Without a width, the one that the page was found at. Resolves to notes for the report. */
   async set(page: Page, wanted: number | undefined): Promise<string[]> {
-    const { width: current, pixelRatio } = await page.measure();
+    const { width: current, pixelRatio, scriptsSeeScrollbar } = await page.measure();
     this.leftFolded = false;
     if (!this.#found) {
-      if (current === (wanted ?? current) && Number.isInteger(pixelRatio)) return [];
+      if (current === (wanted ?? current) && Number.isInteger(pixelRatio) && !scriptsSeeScrollbar) return [];
       const [window, zoom] = await Promise.all([browser.windowOf(this.#tabId), browser.zoomOf(this.#tabId)]);
-      this.#found = { window, zoom, pageWidth: current };
+      this.#found = { window, zoom, pageWidth: current, scriptsSeeScrollbar };
       await page.watchFolds(this.unfolding);
     }
     const width = wanted ?? this.#found.pageWidth;
     if (this.#last?.width !== width || this.#last.reached !== current) {
       const notes = await this.#reach(page, width);
+      if (scriptsSeeScrollbar && !this.#displaced) await page.announceResize();
       this.#last = { width, notes, reached: (await page.measure()).width };
     }
     return this.#last.notes;
@@ -72,7 +74,7 @@ export class PageWidth {
       await browser.putBack(this.#tabId, displaced);
       this.#onDisplaced();
       await page?.regainedWidth(found.pageWidth);
-    }
+    } else if (found.scriptsSeeScrollbar) await page?.announceResize();
     this.leftFolded = (await page?.undoFolds()) ?? false;
   }
 

@@ -395,7 +395,7 @@ describe('in an ordinary window', () => {
 });
 
 describe('in a window that is as wide as the mockup', () => {
-  const { open } = useBrowser({ 'screen.png': ONE_SCREEN, 'ruler.png': ruler(29) });
+  const { open } = useBrowser({ 'screen.png': ONE_SCREEN, 'measuring.png': MEASURING, 'ruler.png': ruler(29) });
 
   test('on one screen each edit is captured, and what a script keeps changing is labelled', async (t) => {
     const visit = await open(t, { '/': ONE_SCREEN });
@@ -424,6 +424,16 @@ describe('in a window that is as wide as the mockup', () => {
     await setViewport(visit.page, { width: WIDTH, height: HEIGHT });
     await visit.panel.upload(mockup('screen.png'));
     assert.deepEqual(await blamed(visit), []);
+  });
+
+  test('a script that measures the page is told that the scrollbar has gone, and that it is back', async (t) => {
+    const visit = await open(t, { '/': MEASURING });
+    await setViewport(visit.page, { width: WIDTH, height: HEIGHT });
+    await visit.page.waitForFunction('fitted.offsetWidth === document.body.clientWidth - 200');
+    const found = await condition(visit.page);
+    await visit.panel.upload(mockup('measuring.png'));
+    assert.deepEqual(await blamed(visit), []);
+    assert.deepEqual(await condition(visit.page), found);
   });
 
   test('a window that is resized mid-capture is captured again', async (t) => {
