@@ -91,7 +91,8 @@ export function overlap(a: CssRect, b: CssRect): CssRect {
 export function adoptStyle(root: Document | ShadowRoot, css: string): () => void {
   // A sheet can be adopted only in the document whose window made it.
   const view = (root.ownerDocument ?? root).defaultView ?? window;
-  const sheet = new view.CSSStyleSheet();
+  // By this media list, which holds everywhere, the probe knows not to blame a rule in it.
+  const sheet = new view.CSSStyleSheet({ media: 'all, pixelblame' });
   sheet.replaceSync(css);
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
   return () => {

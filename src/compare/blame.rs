@@ -3,27 +3,17 @@
 use super::absence;
 use super::cause::Cause;
 use super::content;
-use super::explain::breaks::Displacements;
-use super::explain::clues::{self, Clue, follows_from};
-use super::explain::hypothesis::{Hypothesis, reshapes_words};
-use super::explain::search::{Effort, Explanation, Search};
-use super::explain::standing::Standing;
-use super::explain::verdicts::{self, Displacement};
+use super::explain::search::Effort;
 use super::guess::Guesser;
-use super::matching::layout::Layout;
-use super::matching::{Matcher, Spot};
-use super::paint::leftover::{self, Missing};
-use super::paint::residual::Residual;
-use super::paint::{self, Blemish, group, presence};
-use super::placement::Placement;
+use super::look::{Look, Rest};
+use super::mended::Mended;
+use super::paint::presence;
 use super::ranking;
 use super::scene::Scene;
-use super::tree::Tree;
 use crate::Result;
-use crate::diff::{ROUNDING_LEVELS, changed_pixels};
 use crate::host::Host;
-use crate::protocol::{CompareOptions, Content, FindingKind, NodeId, Stage};
-use crate::raster::{Offset, PixelRect};
+use crate::protocol::{CompareOptions, FindingKind};
+use crate::raster::PixelRect;
 
 #[derive(Default)]
 pub struct Blame {
@@ -38,12 +28,8 @@ pub struct Blame {
 }
 
 impl Blame {
-    /// An area of the page, moved as the element that best fills it has moved.
     pub fn in_mockup(&self, area: PixelRect) -> PixelRect {
-        let overlap =
-            |rect: PixelRect| rect.intersection(area).area() as f32 / rect.union(area).area().max(1) as f32;
-        let best = self.placements.iter().max_by(|a, b| overlap(a.0).total_cmp(&overlap(b.0)));
-        area.moved(best.map_or(Offset::ZERO, |(page, mockup)| mockup.origin() - page.origin()))
+        area.carried(self.placements.iter().copied())
     }
 }
 
@@ -53,29 +39,27 @@ pub async fn analyse(
     options: &CompareOptions,
     effort: Effort,
 ) -> Result<Blame> {
-    if changed_pixels(&scene.page, &scene.mockup, ROUNDING_LEVELS).count() == 0 {
+    let Some(Look { matcher, placement, mut explained, mut rest }) =
+        Look::take(host, scene, options, effort).await?
+    else {
         return Ok(Blame { exact: true, ..Blame::default() });
+    };
+    let is_thorough = effort == Effort::Thorough && !matcher.is_hand_drawn();
+    if is_thorough && scene.scope.is_none() && !explained.is_empty() && !rest.is_empty() {
+        let mut adopted: Vec<&mut Cause> = explained.iter_mut().map(|adopted| &mut adopted.cause).collect();
+        rest = look_again(host, scene, options, &mut adopted).await?.unwrap_or(rest);
     }
-    let (matcher, spots) = survey(scene, options);
-    if effort == Effort::Thorough {
-        host.progress(Stage::Explaining);
-    }
-    let mut search = Search::new(&matcher, spots, effort);
-    search.run(host).await?;
-    let Search { standing, explanations, .. } = search;
-    let placement = Placement::new(&matcher, &standing);
-    let lost = verdicts::lost(&matcher, &standing);
 
-    let (mut causes, missing) = looks(host, &matcher, &placement, &explanations, &lost).await?;
-    let displacements = displacements(&matcher, &standing, explanations, &lost);
-    causes.extend(absence::reconcile(&matcher, &placement, displacements, missing));
-    if matcher.jitter > 0 {
+    explained.extend(rest.unexplained);
+    let (mut causes, missing) = absence::reconcile(&matcher, &placement, explained, rest.missing);
+    causes.extend(missing.into_iter().map(|missing| missing.cause).chain(rest.causes));
+    if matcher.is_hand_drawn() {
         presence::review(host, &matcher, &placement, &mut causes).await?;
     }
     content::blame_failed_fonts(&matcher, &mut causes);
     causes.retain(|cause| !(options.ignore_content && cause.kind == FindingKind::Content));
     let mut causes = ranking::rank(&matcher, causes);
-    if effort == Effort::Thorough && matcher.jitter == 0 {
+    if is_thorough {
         Guesser { tree: &matcher.tree, painters: &matcher.painters }
             .reorder_suspects(host, &mut causes)
             .await?;
@@ -90,94 +74,36 @@ pub async fn analyse(
     })
 }
 
-fn survey<'a>(scene: &'a Scene, options: &CompareOptions) -> (Matcher<'a>, Vec<Spot>) {
-    let (mut matcher, mut spots) = Matcher::survey(scene);
-    matcher.tolerance = options.tolerance as i32;
-    matcher.jitter = clues::jitter(&Displacements::of(&matcher, &spots));
-    if matcher.jitter > 0 {
-        // Drawn by hand, it is no screenshot, even if its text is the browser's.
-        matcher.noise.exact = false;
-        spots = matcher.seek(&Layout::of(&scene.snapshot), &Default::default(), &[]);
-    }
-    (matcher, spots)
-}
-
-/// The faults of paint and content, less what the adopted changes account for.
-async fn looks(
+/// What is wrong in a capture with the adopted changes on. The first shows things in an arrangement
+/// that the mockup does not have, so much of what differs in it is no fault of its own.
+/// `None` if the page has changed meanwhile.
+async fn look_again(
     host: &mut impl Host,
-    matcher: &Matcher<'_>,
-    placement: &Placement,
-    explanations: &[Explanation],
-    lost: &[Clue],
-) -> Result<(Vec<Cause>, Vec<Missing>)> {
-    let tree = &matcher.tree;
-    let changed = |wanted: fn(&Hypothesis) -> bool| -> Vec<NodeId> {
-        let trials = explanations.iter().map(|explanation| &explanation.trial);
-        trials
-            .filter(|trial| wanted(&trial.hypothesis))
-            .flat_map(|trial| trial.change.nodes.clone())
-            .collect()
-    };
-    let rebordered = changed(|hypothesis| hypothesis.property().starts_with("border"));
-    let retyped = changed(|hypothesis| reshapes_words(hypothesis.property()));
-    let regenerated = changed(|hypothesis| hypothesis.subject.pseudo.is_some());
-    let overlapping = changed(|hypothesis| hypothesis.property() == "position");
-
-    let mut blemishes = paint::blemishes(matcher, placement);
-    blemishes.retain(|blemish| match &*blemish.property {
-        "color" | "font-size" => !retyped.iter().any(|&node| tree.contains(node, blemish.node)),
-        _ => !(blemish.is_border() && rebordered.contains(&blemish.node)),
-    });
-    let mut residual = Residual::of(matcher, placement);
-    let mut causes = content::causes(matcher, placement, lost, &mut residual);
-    let redrawn = tree.ids().filter(|&node| is_redrawn(tree, placement, node));
-    let known =
-        blemishes.iter().map(|blemish| blemish.node).chain(rebordered).chain(retyped).chain(regenerated);
-    for node in redrawn.chain(known).filter(|&node| !tree.rect(node).is_empty()) {
-        residual.clear(tree.rect(node).grown(4), placement.rect(node).grown(4));
+    scene: &Scene,
+    options: &CompareOptions,
+    adopted: &mut [&mut Cause],
+) -> Result<Option<Rest>> {
+    let patches = adopted.iter().flat_map(|cause| cause.remedy.patches.clone()).collect();
+    let mended = Mended::capture(host, scene, patches).await?;
+    let look = Look::take(host, &mended.scene, options, Effort::Brief).await?;
+    scene.patch(host, Vec::new()).await?;
+    if !mended.is_comparable() {
+        return Ok(None);
     }
-
-    let mut leftovers = leftover::name(matcher, placement, &residual);
-    blemishes.retain(|blemish| !is_shaded(tree, blemish, &leftovers.blemishes));
-    blemishes.extend(leftovers.blemishes);
-    causes.extend(group::causes(host, matcher, blemishes).await?);
-    causes.extend(leftovers.causes);
-    // A box that left the flow lies over other things, whose captured look then says nothing.
-    let is_overlapped =
-        |cause: &Cause| overlapping.iter().any(|&node| tree.rect(node).grown(16).intersects(cause.areas[0]));
-    causes.retain(|cause| !is_overlapped(cause));
-    leftovers.missing.retain(|missing| !is_overlapped(&missing.cause));
-    Ok((causes, leftovers.missing))
-}
-
-/// Whether the mockup lacks the element, or has its picture stretched to another size.
-fn is_redrawn(tree: &Tree, placement: &Placement, node: NodeId) -> bool {
-    let (from, to) = (tree.rect(node), placement.rect(node));
-    let is_drawn = tree.is_textured(node) || tree.snapshot.node(node).content != Content::Flow;
-    to.is_empty()
-        || (is_drawn && (from.width() - to.width()).abs().max((from.height() - to.height()).abs()) > 1)
-}
-
-/// Whether it is a border on which a wrong shadow falls.
-fn is_shaded(tree: &Tree, blemish: &Blemish, others: &[Blemish]) -> bool {
-    let mut shadows = others.iter().filter(|other| other.property == "box-shadow");
-    blemish.is_border()
-        && shadows.any(|shadow| tree.rect(shadow.node).grown(8).intersects(tree.rect(blemish.node)))
-}
-
-/// The faults of layout, less the room that other words take up.
-fn displacements(
-    matcher: &Matcher,
-    standing: &Standing,
-    explanations: Vec<Explanation>,
-    lost: &[Clue],
-) -> Vec<Displacement> {
-    let explained = explanations.into_iter().map(|explanation| verdicts::explained(matcher, explanation));
-    let stands_alone = |displacement: &Displacement| {
-        let follows = |found| lost.iter().any(|clue| follows_from(matcher, &found, clue));
-        displacement.cause.confirmed
-            || displacement.cause.kind == FindingKind::Extra
-            || !displacement.found.is_some_and(follows)
-    };
-    explained.filter(stands_alone).chain(verdicts::unexplained(matcher, standing)).collect()
+    let mut rest = Rest::default();
+    let Some(Look { matcher, placement, mut explained, rest: seen }) = look else { return Ok(Some(rest)) };
+    explained.extend(seen.unexplained);
+    (rest.causes, rest.missing) = absence::reconcile(&matcher, &placement, explained, seen.missing);
+    rest.causes.extend(seen.causes);
+    for cause in rest.causes.iter_mut().chain(rest.missing.iter_mut().map(|missing| &mut missing.cause)) {
+        mended.restate(cause);
+        // It may be the adopted change's own doing.
+        for adopted in adopted.iter().filter(|adopted| adopted.confirmed) {
+            if adopted.is_close_to(cause) {
+                cause.importance = cause.importance.min(adopted.importance - 0.01);
+            }
+        }
+    }
+    rest.causes.retain(|cause| !adopted.iter_mut().any(|adopted| adopted.take_correction(cause)));
+    Ok(Some(rest))
 }

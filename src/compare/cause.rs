@@ -1,5 +1,6 @@
 //! What a method concludes, before elements are given their names.
 
+use super::tree::Tree;
 use crate::protocol::{FindingKind, NodeId, Patch, Source};
 use crate::raster::PixelRect;
 
@@ -55,7 +56,7 @@ impl Cause {
     }
 
     /// A value that was corrected back to the page's own names nothing.
-    pub fn forget_void_remedy(&mut self) {
+    fn forget_void_remedy(&mut self) {
         if self.difference.take_if(|difference| difference.actual == difference.expected).is_some() {
             (self.kind, self.remedy, self.verified) = (FindingKind::Appearance, Remedy::default(), None);
         }
@@ -63,6 +64,38 @@ impl Cause {
 
     pub fn sets(&self, property: &str) -> bool {
         self.remedy.patches.iter().any(|patch| patch.property == property)
+    }
+
+    /// Takes the value of `later`, and says so, if that is this remedy again as read with it on the page.
+    pub fn take_correction(&mut self, later: &Self) -> bool {
+        let Some(corrected) = later.remedy.patches.iter().find(|patch| self.sets(&patch.property)) else {
+            return false;
+        };
+        if !self.has_suspect_of(later) {
+            return false;
+        }
+        for patch in &mut self.remedy.patches {
+            patch.value.clone_from(&corrected.value);
+        }
+        if let Some((difference, corrected)) = self.difference.as_mut().zip(later.difference.as_ref()) {
+            difference.expected.clone_from(&corrected.expected);
+        }
+        self.forget_void_remedy();
+        true
+    }
+
+    pub fn has_suspect_of(&self, other: &Self) -> bool {
+        self.suspects.first() == other.suspects.first()
+    }
+
+    pub fn has_remedy(&self) -> bool {
+        !self.remedy.patches.is_empty()
+    }
+
+    /// Whether it is about what the text says, which no style changes.
+    pub fn is_wording(&self, tree: &Tree) -> bool {
+        self.kind == FindingKind::FontFailed
+            || (self.kind == FindingKind::Content && tree.has_words(self.suspects[0]))
     }
 
     /// Whether one of the two may be an effect of the other's fault.

@@ -9,7 +9,9 @@ mod fit;
 mod fix;
 mod guess;
 mod length;
+mod look;
 mod matching;
+mod mended;
 mod overrides;
 mod paint;
 mod painters;
@@ -69,7 +71,7 @@ async fn run(host: &mut impl Host, mockup: Picture, options: &CompareOptions) ->
         }
     };
     if options.fix {
-        fix::verify(host, &mut scene, &mut blame, options).await?;
+        fix::verify(host, &scene, &mut blame, options).await?;
     }
     blame.causes.extend(special::check_dynamic_text(host, &regions, &scene, options).await?);
 
@@ -87,7 +89,8 @@ impl Comparison {
 
     /// The same area of the mockup, moved as the element that best fills it has moved.
     pub fn mockup_crop(&self, area: CssRect) -> Picture {
-        crop(&self.mockup, self.blame.in_mockup(PixelRect::snapped(area)))
+        let area = PixelRect::snapped(area);
+        crop(&self.mockup, area.moved(self.blame.in_mockup(area).origin() - area.origin()))
     }
 }
 

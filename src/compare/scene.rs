@@ -1,5 +1,6 @@
 //! The page and the mockup on one grid: one pixel per CSS pixel, from the page's top left corner.
 
+use super::matching::plane::same_pixels;
 use crate::Result;
 use crate::diff::Mask;
 use crate::host::Host;
@@ -69,20 +70,13 @@ impl Sighting {
         Ok(Self { page: capture(host, area).await?, snapshot, conditions, staging })
     }
 
-    /// The page under the patches that it now has.
-    pub async fn retake(host: &mut impl Host, earlier: &Self) -> Result<Self> {
-        let snapshot: Snapshot = host.ask(ProbeRequest::Resnapshot).await?;
-        let page = capture(host, whole_page(&snapshot)).await?;
-        Ok(Self { snapshot, page, conditions: earlier.conditions.clone(), staging: earlier.staging.clone() })
-    }
-
     /// Puts `patches` on the page in place of any earlier ones.
     pub async fn patch(&self, host: &mut impl Host, patches: Vec<Patch>) -> Result<()> {
         host.ask(ProbeRequest::SetPatches { patches: [self.staging.clone(), patches].concat() }).await
     }
 }
 
-fn whole_page(snapshot: &Snapshot) -> PixelRect {
+pub fn whole_page(snapshot: &Snapshot) -> PixelRect {
     PixelRect::new(0, 0, snapshot.page.width.ceil() as i32, snapshot.page.height.ceil() as i32)
 }
 
@@ -109,6 +103,16 @@ pub async fn capture(host: &mut impl Host, area: PixelRect) -> Result<Picture> {
 }
 
 impl Scene {
+    pub fn is_identical(&self, on_page: PixelRect, in_mockup: PixelRect) -> bool {
+        let (page, mockup) = (&self.page, &self.mockup);
+        let same_row = |(y, other): (i32, i32)| {
+            same_pixels(&page.row(y)[on_page.span()], &mockup.row(other)[in_mockup.span()])
+        };
+        page.bounds().encloses(on_page)
+            && mockup.bounds().encloses(in_mockup)
+            && on_page.rows().zip(in_mockup.rows()).all(same_row)
+    }
+
     /// The strips of the page around what the mockup covers.
     pub fn outside(&self) -> Vec<PixelRect> {
         let (page, covered) = (self.page.bounds(), self.covered);

@@ -40,6 +40,19 @@ impl Axis {
         if self == Self::X { rect.width() } else { rect.height() }
     }
 
+    /// Where the box starts and ends along this axis.
+    pub fn ends(self, rect: PixelRect) -> (i32, i32) {
+        if self == Self::X { (rect.left, rect.right) } else { (rect.top, rect.bottom) }
+    }
+
+    /// The box with other ends along this axis.
+    pub fn with_ends(self, rect: PixelRect, (start, end): (i32, i32)) -> PixelRect {
+        match self {
+            Self::X => PixelRect { left: start, right: end, ..rect },
+            Self::Y => PixelRect { top: start, bottom: end, ..rect },
+        }
+    }
+
     /// The side where a box starts along this axis, and the one where it ends.
     pub fn sides(self) -> [Side; 2] {
         if self == Self::X { [Side::Left, Side::Right] } else { [Side::Top, Side::Bottom] }

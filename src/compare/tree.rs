@@ -62,6 +62,17 @@ impl<'a> Tree<'a> {
         self.snapshot.lineage(node).find(|&outer| self.snapshot.style(outer).display == "table")
     }
 
+    /// The display that a table or a part of one would have, if it has been given another.
+    pub fn lost_table_role(&self, node: NodeId) -> Option<&'static str> {
+        let role = match &*self.snapshot.node(node).tag {
+            "table" => "table",
+            "tr" => "table-row",
+            "td" | "th" => "table-cell",
+            _ => return None,
+        };
+        (self.snapshot.style(node).display != role).then_some(role)
+    }
+
     pub fn rect(&self, node: NodeId) -> PixelRect {
         PixelRect::snapped(self.snapshot.node(node).rect)
     }
@@ -79,6 +90,28 @@ impl<'a> Tree<'a> {
 
     pub fn is_shown(&self, node: NodeId) -> bool {
         self.snapshot.style(node).visible && !self.visible_rect(node).is_empty() && self.opacity(node) > 0.0
+    }
+
+    /// Whether it is a copy of the sibling before it: the same elements, and words of the same widths.
+    pub fn is_copy(&self, node: NodeId) -> bool {
+        let siblings = self.snapshot.node(node).parent.into_iter().flat_map(|parent| self.children(parent));
+        let tags = |root| self.subtree(root).map(|node| &self.snapshot.node(node).tag);
+        let words = |root| {
+            let words = &self.snapshot.words[self.snapshot.words.partition_point(|word| word.after < root)..];
+            let within = words.iter().take_while(move |word| self.contains(root, word.after));
+            within.filter(move |word| self.contains(root, word.node)).map(|word| word.rect.width.round())
+        };
+        let earlier = siblings.take_while(|&sibling| sibling != node).last();
+        earlier.is_some_and(|earlier| tags(earlier).eq(tags(node)) && words(earlier).eq(words(node)))
+    }
+
+    /// Whether it is laid out, but holds nothing and so has no size.
+    pub fn is_hollow(&self, node: NodeId) -> bool {
+        let rect = self.rect(node);
+        rect.is_empty()
+            && rect != PixelRect::default()
+            && self.children(node).next().is_none()
+            && !matches!(&*self.snapshot.node(node).tag, "br" | "wbr")
     }
 
     /// Whether the node paints its whole box.

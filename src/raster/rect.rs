@@ -116,6 +116,20 @@ impl PixelRect {
         }
     }
 
+    /// The intersection over the union, from 0 to 1.
+    pub fn overlap(self, other: Self) -> f32 {
+        self.intersection(other).area() as f32 / self.union(other).area().max(1) as f32
+    }
+
+    /// Moved as the box that best fills it has, among boxes given from and to.
+    pub fn carried(self, boxes: impl Iterator<Item = (Self, Self)>) -> Self {
+        match boxes.max_by(|a, b| self.overlap(a.0).total_cmp(&self.overlap(b.0))) {
+            Some((from, to)) if from == self && !to.is_empty() => to,
+            Some((from, to)) if !to.is_empty() => self.moved(to.origin() - from.origin()),
+            _ => self,
+        }
+    }
+
     pub fn moved(self, by: Offset) -> Self {
         Self {
             left: self.left + by.x,

@@ -33,7 +33,16 @@ function at(html: string): string {
   return origin + path;
 }
 
+const TICKS = `.card { position: relative }
+  .card::after { content: ""; position: absolute; top: 20px; right: 20px; width: 14px; height: 14px; background: teal }`;
+const ROW = '#terms { display: flex; gap: 24px; border: 1px solid #999 } #terms > * { background: #eef; margin: 0 }';
+const withNote = BODY.replace('</div>\n  <a', '<p>Ask us for a label.</p></div><a');
+
 await drawMockups(1024, {
+  'shaded.png': shop('.card { box-shadow: 0 4px 12px rgb(0 0 0 / 0.25) }'),
+  'ticked.png': shop(TICKS),
+  'row.png': shop(ROW, withNote),
+  'serif.png': shop('main { font-family: "Liberation Serif", serif }'),
   'shop.png': shop(),
   'bordered.png': shop('#terms { border: 1px solid #ddd; padding: 15px }'),
   'inset.png': shop('#terms { padding-left: 40px } #returns { font-weight: 700 }'),
@@ -95,6 +104,40 @@ test('declarations that were left out are worked out from the picture', async ()
   const report = await compare(at(shop()), 'inset.png', '--fix');
   assert.deepEqual(summary(report).sort(), ['#returns font-weight 400 700', '#terms padding-left 16px 40px']);
   assert.ok(report.fixes.every(({ verified }) => verified));
+});
+
+const verdicts = (report) => report.findings.map(({ selector, property, verified }) => [selector, property, verified]);
+
+test('a shadow that the page lacks is given in CSS', async () => {
+  const report = await compare(at(shop()), 'shaded.png', '--fix');
+  assert.deepEqual(verdicts(report), [['.card', 'box-shadow', true]]);
+  assert.match(report.findings[0].expected, /^rgba\(0, 0, 0, 0\.2\d\) 0px 4px 12px/);
+});
+
+test('a misplaced `::after` is moved back', async () => {
+  const { fixes } = await compare(at(shop(TICKS.replace('top: 20px', 'top: 9px'))), 'ticked.png', '--fix');
+  assert.deepEqual(
+    fixes.map(({ selector, property, value, verified }) => [selector, property, value, verified]),
+    [['.card::after', 'top', '20px', true]],
+  );
+});
+
+test('a row that has become a column is one finding', async () => {
+  const report = await compare(at(shop(`${ROW} #terms { flex-direction: column }`, withNote)), 'row.png');
+  assert.deepEqual(summary(report), ['#terms flex-direction column row']);
+});
+
+test('a font that was left out is set once, on what holds the text', async () => {
+  const report = await compare(at(shop()), 'serif.png', '--fix');
+  assert.deepEqual(verdicts(report), [['main', 'font-family', true]]);
+});
+
+test('a heading that one card lacks is missing beside its text', async () => {
+  const { findings } = await compare(at(shop('', BODY.replace('<h2>Camp stove</h2>', ''))), 'shop@2.png');
+  assert.deepEqual(
+    findings.map(({ kind, suspects }) => [kind, suspects[0].text]),
+    [['missing', 'From 71 pounds']],
+  );
 });
 
 for (const [file, scale] of [

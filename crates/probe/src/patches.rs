@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::page::{self, Page};
+use crate::rules::OWN_MEDIA;
 use crate::selector::split_pseudo;
 use js_sys::{Array, Function, Reflect};
 use pixelblame_protocol::Patch;
@@ -99,8 +100,10 @@ impl PatchedRoot {
         let document = root.owner_document().unwrap_or_else(|| root.clone().unchecked_into());
         let window = document.default_view().ok_or("the frame is gone")?;
         let constructor: Function = Reflect::get(&window, &"CSSStyleSheet".into())?.unchecked_into();
-        let new_sheet =
-            || Reflect::construct(&constructor, &Array::new()).map(CssStyleSheet::unchecked_from_js);
+        let new_sheet = || {
+            let sheet = Reflect::construct(&constructor, &Array::new()).map(CssStyleSheet::unchecked_from_js);
+            sheet.inspect(|sheet| sheet.media().set_media_text(OWN_MEDIA))
+        };
         let (patches, stillness) = (new_sheet()?, new_sheet()?);
         stillness.replace_sync(NO_TRANSITIONS)?;
         let adopter = root.unchecked_ref::<Document>();

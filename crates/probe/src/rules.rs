@@ -11,6 +11,9 @@ use web_sys::{
     CssStyleRule, CssStyleSheet, Document, Element, Node, css,
 };
 
+/// Holds everywhere, and marks the sheets that Pixelblame adopts as none of the page's.
+pub const OWN_MEDIA: &str = "all, pixelblame";
+
 const UNLAYERED: usize = usize::MAX;
 
 #[derive(Default)]
@@ -134,7 +137,8 @@ impl Rules {
     fn add_sheet(&mut self, sheet: &CssStyleSheet, layer: usize) {
         // A sheet from another origin cannot be read; its properties then count as undeclared.
         let Ok(list) = sheet.css_rules() else { return };
-        if !sheet.disabled() && media_holds(&sheet.media().media_text()) {
+        let media = sheet.media().media_text();
+        if !sheet.disabled() && media != OWN_MEDIA && media_holds(&media) {
             self.add_list(&list, Place { layer, parent: None });
         }
     }

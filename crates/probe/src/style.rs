@@ -20,7 +20,8 @@ const PROPERTIES: [&str; 17] = [
     "border-color",
     "border-radius",
     "box-shadow",
-    "color",
+    // The same as `color`, except in text that a background shows through.
+    "-webkit-text-fill-color",
     "font-family",
     "font-size",
     "font-weight",

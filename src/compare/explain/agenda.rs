@@ -13,7 +13,7 @@ use crate::compare::stylebook::{Reach, Stylebook};
 use crate::host::Host;
 use crate::order::Order;
 use crate::protocol::{Content, NodeId, Pseudo, Subject};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// More clues than this at once spread the trials too thinly.
 const MOST_CLUES: usize = 14;
@@ -29,6 +29,12 @@ const MOST_TYPEFACES: usize = 3;
 /// Changing a shared rule for one element alone means adding an exception, which is the larger edit.
 const EXCEPTION: f32 = 0.7;
 const HIDING: f32 = 0.7;
+const COPY: f32 = 0.8;
+/// Short words and digits often pass in another font, so not all that a change of font reaches looks wrong.
+const SHARE_WRONG: f32 = 0.55;
+/// Nobody rewords this many elements in one place, so it is their type that differs.
+const WIDESPREAD: usize = 5;
+const WIDESPREAD_BONUS: f32 = 0.6;
 
 pub async fn draw_up(
     host: &mut impl Host,
@@ -46,15 +52,16 @@ pub async fn draw_up(
                 weight,
                 leads::follow(matcher, &clues[index])
                     .into_iter()
-                    .filter(|lead| matcher.jitter == 0 || lead.closeness > 0.5)
+                    .filter(|lead| !matcher.is_hand_drawn() || lead.closeness > 0.5)
                     .collect(),
             )
         })
         .collect();
     let leads = || chosen.iter().flat_map(|(.., leads)| leads);
-    let generated = leads().filter(|lead| lead.closeness == 1.0 && matcher.jitter == 0).flat_map(|lead| {
-        [Pseudo::Before, Pseudo::After].map(|pseudo| Subject { node: lead.node, pseudo: Some(pseudo) })
-    });
+    let generated =
+        leads().filter(|lead| lead.closeness == 1.0 && !matcher.is_hand_drawn()).flat_map(|lead| {
+            [Pseudo::Before, Pseudo::After].map(|pseudo| Subject { node: lead.node, pseudo: Some(pseudo) })
+        });
     stylebook
         .learn(host, leads().flat_map(|lead| snapshot.lineage(lead.node)).map(Subject::from).chain(generated))
         .await?;
@@ -72,6 +79,7 @@ pub async fn draw_up(
                     .map(|hypothesis| Hypothesis { prior: hypothesis.prior * lead.closeness, ..hypothesis }),
             );
         }
+        own.extend(copies(matcher, clue, leads));
         if let Symptom::Unrecognised { pieces } = &clue.symptom {
             own.extend(hiding(matcher, standing, clue.node));
             if snapshot.node(clue.node).content == Content::Picture {
@@ -82,16 +90,20 @@ pub async fn draw_up(
                 );
             } else if typefaces < MOST_TYPEFACES {
                 typefaces += 1;
-                own.extend(proposer.typography(
-                    clue.node,
-                    container(matcher, clues, clue),
-                    measure_stretch(matcher, standing, pieces),
+                let (container, count) = container(matcher, clues, clue);
+                let bonus = WIDESPREAD_BONUS * f32::from(count >= WIDESPREAD && !matcher.is_hand_drawn());
+                let stretch = measure_stretch(matcher, standing, pieces);
+                own.extend(proposer.typography(clue.node, container, stretch).into_iter().map(
+                    |hypothesis| Hypothesis {
+                        prior: hypothesis.prior + bonus * (1.0 - hypothesis.prior),
+                        ..hypothesis
+                    },
                 ));
             }
         }
         let is_blatant =
             matches!(clue.symptom, Symptom::Shift(found) if found.unexplained.abs() >= BEYOND_DOUBT);
-        let least = match (matcher.jitter > 0, is_blatant) {
+        let least = match (matcher.is_hand_drawn(), is_blatant) {
             (false, _) if clue.is_slight(matcher) => PLAUSIBLE,
             (false, _) => 0.0,
             (true, true) => PLAUSIBLE,
@@ -136,37 +148,58 @@ fn choose(matcher: &Matcher, clues: &[Clue]) -> Vec<(usize, f32)> {
         };
         let repeats = seen.entry(sort).and_modify(|repeats| *repeats += 1).or_default();
         // Among hand-drawn spacings the place in the page says nothing, and the size does.
-        let standing_out = if matcher.jitter > 0 {
+        let standing_out = if matcher.is_hand_drawn() {
             0.84 + 0.02 * size.min(8) as f32
         } else {
             1.0 - 0.004 * rank.min(25) as f32
         };
-        (index, clue.weight * standing_out * if matcher.jitter > 0 { 1.0 } else { 0.85_f32.powi(*repeats) })
+        (
+            index,
+            clue.weight * standing_out * if matcher.is_hand_drawn() { 1.0 } else { 0.85_f32.powi(*repeats) },
+        )
     };
     let mut weighed: Vec<(usize, f32)> = order.into_iter().enumerate().map(weigh).collect();
     weighed.order_by(|a, b| b.1.total_cmp(&a.1));
-    weighed.truncate(if matcher.jitter > 0 { MOST_JITTERY_CLUES } else { MOST_CLUES });
+    weighed.truncate(if matcher.is_hand_drawn() { MOST_JITTERY_CLUES } else { MOST_CLUES });
     weighed
 }
 
-/// The nearest element around all the unrecognised words that are close by in the tree.
-fn container(matcher: &Matcher, clues: &[Clue], clue: &Clue) -> NodeId {
+/// The nearest element around all the unrecognised words that are set like the clue's and close by in
+/// the tree, and the number of elements that they belong to.
+fn container(matcher: &Matcher, clues: &[Clue], clue: &Clue) -> (NodeId, usize) {
     let tree = &matcher.tree;
-    let is_wrong = |node: NodeId| {
-        clues.iter().any(|other| other.node == node && matches!(other.symptom, Symptom::Unrecognised { .. }))
+    let unrecognised = clues.iter().filter(|other| matches!(other.symptom, Symptom::Unrecognised { .. }));
+    let wrong: BTreeSet<NodeId> = unrecognised.map(|other| other.node).collect();
+    let family = |node: NodeId| &tree.snapshot.style(node).font_family;
+    let is_mostly_wrong = |&outer: &NodeId| {
+        let written =
+            tree.subtree(outer).filter(|&node| tree.has_words(node) && family(node) == family(clue.node));
+        share(written.map(|node| wrong.contains(&node))).is_none_or(|share| share > SHARE_WRONG)
     };
-    let all_wrong = |&outer: &NodeId| {
-        tree.snapshot
-            .words
-            .iter()
-            .filter(|word| tree.contains(outer, word.node))
-            .all(|word| is_wrong(word.node))
+    let widest = tree.snapshot.lineage(clue.node).take_while(is_mostly_wrong).last().unwrap_or(clue.node);
+    let inside = || wrong.range(tree.subtree(widest));
+    (inside().fold(clue.node, |outer, &other| tree.common_ancestor(outer, other)), inside().count())
+}
+
+/// An element that repeats its sibling may be there once too often, if it holds what the mockup lacks
+/// or takes the room that the mockup does not leave.
+fn copies<'a>(
+    matcher: &'a Matcher,
+    clue: &'a Clue,
+    leads: &'a [Lead],
+) -> impl Iterator<Item = Hypothesis> + 'a {
+    let tree = &matcher.tree;
+    let fits = move |&node: &NodeId| match clue.symptom {
+        Symptom::Shift(found) => (found.axis.extent(tree.rect(node)) + found.delta).abs() <= 1,
+        Symptom::Unrecognised { .. } => tree.contains(node, clue.node),
+        _ => false,
     };
-    let widest = tree.snapshot.lineage(clue.node).take_while(all_wrong).last().unwrap_or(clue.node);
-    let inside = clues.iter().filter(|other| {
-        tree.contains(widest, other.node) && matches!(other.symptom, Symptom::Unrecognised { .. })
-    });
-    inside.fold(clue.node, |outer, other| tree.common_ancestor(outer, other.node))
+    let copies = leads
+        .iter()
+        .map(|lead| lead.node)
+        .filter(fits)
+        .filter(|&node| !matcher.is_hand_drawn() && tree.is_copy(node));
+    copies.map(|node| Hypothesis::new(node.into(), "display", "none", COPY))
 }
 
 /// The node and those of its ancestors of which the mockup has little or nothing may be surplus.

@@ -1,7 +1,7 @@
 //! A piece that the mockup has flush with a side of its container, or centred in it, was aligned otherwise.
 
 use super::breaks::Break;
-use super::hypothesis::Hypothesis;
+use super::hypothesis::{Hypothesis, authored};
 use super::propose::Proposer;
 use crate::compare::length;
 use crate::compare::side::{Axis, Side};
@@ -40,7 +40,7 @@ impl Proposer<'_> {
         let children = tree.children(container).map(|child| tree.rect(child)).reduce(PixelRect::union);
         let room = self.content_box(container);
 
-        let mut all = Vec::new();
+        let mut all = self.narrowings(container, found);
         let grown = child.filter(|&child| child == piece.node).zip(piece.side()).map(|(child, side)| {
             tree.rect(child).union(side.strip(tree.rect(child), 0).moved(axis.offset(found.delta)))
         });
@@ -59,6 +59,30 @@ impl Proposer<'_> {
             }
         }
         all
+    }
+
+    /// The content of a box that automatic margins centre moves by half of what the box shrinks.
+    fn narrowings(&self, node: NodeId, found: &Break) -> Vec<Hypothesis> {
+        let state = |property| self.stylebook.state(node, property);
+        let is_centred = ["margin-left", "margin-right"].map(|margin| state(margin).and_then(authored))
+            == [Some("auto"); 2];
+        let narrowed = |property| {
+            let width = length::pixels(&state("width")?.computed)?;
+            let hypothesis = Hypothesis::length(
+                node.into(),
+                state(property)?,
+                width,
+                width - 2.0 * found.delta as f32,
+                2.1,
+            );
+            let is_declared = state(property)?.declaration.is_some();
+            Some(Hypothesis { prior: ALIGNED - UNDECLARED * f32::from(!is_declared) - 0.1, ..hypothesis })
+        };
+        ["max-width", "width"]
+            .into_iter()
+            .filter(|_| is_centred && found.axis == Axis::X)
+            .filter_map(narrowed)
+            .collect()
     }
 
     pub fn content_box(&self, node: NodeId) -> PixelRect {

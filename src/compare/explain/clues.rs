@@ -111,8 +111,11 @@ pub fn gather(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
 
 /// The borders that the mockup draws at another width.
 pub fn border_widths(matcher: &Matcher, standing: &Standing) -> Vec<Clue> {
-    let found =
-        matcher.pieces.iter().zip(&standing.spots).filter(|(_, spot)| spot.is_found() && matcher.jitter == 0);
+    let found = matcher
+        .pieces
+        .iter()
+        .zip(&standing.spots)
+        .filter(|(_, spot)| spot.is_found() && !matcher.is_hand_drawn());
     let clues = found.filter_map(|(piece, spot)| {
         let symptom = Symptom::BorderWidth {
             side: piece.side()?,
@@ -163,6 +166,16 @@ fn unrecognised(matcher: &Matcher, standing: &Standing, jitter: i32) -> Vec<Clue
 impl Clue {
     pub fn is_lost(&self, standing: &Standing) -> bool {
         matches!(&self.symptom, Symptom::Unrecognised { pieces } if pieces.iter().any(|&index| standing.spots[index].state == State::Lost))
+    }
+
+    /// For a break, the stretch from the piece before it.
+    pub fn span(&self, matcher: &Matcher) -> PixelRect {
+        match self.symptom {
+            Symptom::Shift(Break { previous: Some(previous), .. }) => {
+                self.area.union(matcher.pieces[previous].rect)
+            }
+            _ => self.area,
+        }
     }
 
     /// Whether it may be no more than another engine's rounding.

@@ -80,6 +80,11 @@ impl Hypothesis {
         }
     }
 
+    pub fn is_round_box_length(&self) -> bool {
+        !is_inherited(self.property())
+            && self.measured.as_ref().is_some_and(|measured| length::is_round(measured.to))
+    }
+
     pub fn hiding(&self) -> bool {
         self.property() == "display" && self.value == "none"
     }

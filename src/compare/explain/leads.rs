@@ -49,6 +49,9 @@ pub fn follow(matcher: &Matcher, clue: &Clue) -> Vec<Lead> {
         .collect();
     loose.sort_unstable_by_key(|&node| node.abs_diff(clue.node));
     leads.extend(loose.into_iter().take(2).map(|node| Lead::near(node, 0.95)));
+    // Its rows and cells then size themselves by their content, however deep in them the clue is.
+    let untabled = tree.snapshot.lineage(clue.node).find(|&node| tree.lost_table_role(node).is_some());
+    leads.extend(untabled.map(|node| Lead::near(node, 0.95)));
     leads
 }
 

@@ -26,7 +26,8 @@ pub fn could_be(
     nodes: &[NodeId],
 ) -> bool {
     let tree = &matcher.tree;
-    if nodes.len() == 1 && clues[hypothesis.clue].node == nodes[0] {
+    if nodes.len() == 1 && (clues[hypothesis.clue].node == nodes[0] || !reshapes_words(hypothesis.property()))
+    {
         return true;
     }
     if reshapes_words(hypothesis.property()) {
@@ -56,7 +57,7 @@ pub fn could_be(
         .map(|&node| tree.rect(node).grown(SURROUNDINGS))
         .collect();
     let sample = shown.iter().step_by(shown.len().div_ceil(NODES_SAMPLED).max(1));
-    share(sample.map(|rect| clues.iter().any(|clue| clue.area.intersects(*rect))))
+    share(sample.map(|rect| clues.iter().any(|clue| clue.span(matcher).intersects(*rect))))
         .is_none_or(|share| share >= LEAST_SHARE_DISTURBED)
 }
 
@@ -70,7 +71,8 @@ pub fn is_surplus(matcher: &Matcher, before: &Standing, after: &Standing) -> boo
     let hidden = (0..after.spots.len()).filter(|&index| {
         after.spots[index].state == State::Hidden && before.spots[index].state != State::Hidden
     });
-    let Some(first) = hidden.clone().next() else { return false };
+    let is_mended = mended >= (breaks(before) / 2).clamp(2, 12);
+    let Some(first) = hidden.clone().next() else { return is_mended };
     let area = hidden.map(|index| matcher.pieces[index].rect).fold(PixelRect::default(), PixelRect::union);
     let on_page = PixelRect { left: area.left - area.width(), right: area.right + area.width(), ..area };
     let pushed = (0..first)
@@ -80,5 +82,5 @@ pub fn is_surplus(matcher: &Matcher, before: &Standing, after: &Standing) -> boo
     let found = after.spots.iter().filter(|spot| spot.state != State::Lost).map(|spot| spot.area);
     let others = unclaimed(&matcher.mockup, on_page.moved(Offset { x: 0, y: down }), found).count
         - unclaimed(&matcher.page, on_page, matcher.pieces.iter().map(|piece| piece.rect)).count;
-    mended >= (breaks(before) / 2).clamp(2, 12) && others < IN_A_WORD.max(area.area() / 40)
+    is_mended && others < IN_A_WORD.max(area.area() / 40)
 }

@@ -4,18 +4,20 @@
 //! margin or the next one's padding), so the cascade ranks them: a value that the page already uses
 //! in that place is likelier than a new one.
 
-use super::clues::{Clue, Symptom};
+use super::clues::{Clue, Symptom, is_wrap};
 use super::hypothesis::{Hypothesis, Measured, authored, is_inherited, is_possible};
 use super::leads::Lead;
 use crate::compare::length::{self, Unit, is_round};
 use crate::compare::matching::Matcher;
-use crate::compare::side::Axis;
+use crate::compare::side::{Axis, Side, family};
 use crate::compare::stylebook::Stylebook;
 use crate::protocol::{NodeId, PropertyState, Pseudo, Subject};
 
 /// The measured change leads to a value that the element overrides, or that its peers have.
 const CONFIRMED: f32 = 1.0;
 const AWAKENING: f32 = 0.8;
+/// The browser's own margin or padding, where the mockup has none.
+const FORGOTTEN_RESET: f32 = 0.78;
 const DECLARED: f32 = 0.62;
 /// Such a value, where the picture gives no length to check it against.
 const FAMILIAR: f32 = 0.55;
@@ -26,6 +28,7 @@ const GUESSED: f32 = 0.2;
 const ROUNDER: f32 = 0.12;
 /// A piece further than this from its place was more likely laid out another way than spaced wrongly.
 const FAR: f32 = 32.0;
+const THICK_BORDER: f32 = 5.0;
 
 const KEYWORDS: [(&str, &[&str]); 9] = [
     ("display", &["block", "flex", "inline-block", "inline", "grid"]),
@@ -87,6 +90,16 @@ impl Proposer<'_> {
                 }
                 all.extend(keywords);
                 all.extend(self.alignments(lead.node, &found));
+                if is_wrap(self.matcher, &found) && self.matcher.tree.contains(lead.node, clue.node) {
+                    // Lines end elsewhere in a box of another width, and the break does not say which.
+                    let widths = ["width", "max-width"].map(|width| self.familiar(lead.node.into(), width));
+                    all.extend(
+                        widths
+                            .into_iter()
+                            .flatten()
+                            .map(|width| Hypothesis { prior: width.prior + 0.3, ..width }),
+                    );
+                }
             }
             Symptom::LostEdge(side) => {
                 all.extend(self.keywords(lead.node, Some(side.axis())));
@@ -139,7 +152,7 @@ impl Proposer<'_> {
             let fits = |factor: f32| (to - current - change * factor).abs() < slack * factor.max(1.0);
             hypothesis.prior = match (
                 fits(1.0),
-                self.matcher.jitter == 0 && (fits(2.0) || fits(0.5)),
+                !self.matcher.is_hand_drawn() && (fits(2.0) || fits(0.5)),
                 (to - current) * change > 0.0,
             ) {
                 _ if (to - current).abs() < 0.1 + self.matcher.jitter as f32 => 0.0,
@@ -150,6 +163,13 @@ impl Proposer<'_> {
             };
         }
 
+        let is_spacing = property.starts_with("margin") || property.starts_with("padding");
+        if is_spacing && state.declaration.is_none() && current != 0.0 && (current + change).abs() < slack {
+            let reset = Hypothesis::new(subject, property, "0px", FORGOTTEN_RESET);
+            let sides = Side::ALL.map(|side| format!("{}-{}", family(property), side.name()));
+            all.extend([Hypothesis { properties: sides.into(), ..reset.clone() }, reset]);
+        }
+
         // A fraction that is there now may be meant.
         let errors: &[f32] = if self.matcher.noise.exact { &[0.45, 0.02] } else { &[1.05, 0.45] };
         for &error in errors {
@@ -157,13 +177,18 @@ impl Proposer<'_> {
             let to = hypothesis.measured.as_ref().map_or(current, |measured| measured.to);
             let prior = match (declared && current != 0.0, is_size && property != "line-height") {
                 _ if !is_possible(property, to) || to == current => continue,
+                _ if property.starts_with("border") && change.abs() > 3.0 * THICK_BORDER => continue,
                 _ if to < 0.0 && current >= 0.0 => GUESSED,
                 (true, _) => DECLARED,
                 (false, true) => GUESSED,
                 (false, false) => UNDECLARED,
             };
             let rounder = f32::from(is_round(to)) - f32::from(is_round(current) && current != 0.0);
-            let usual = if property == "line-height" { style.font_size } else { FAR };
+            let usual = match property {
+                "line-height" => style.font_size / 2.0,
+                _ if property.starts_with("border") => THICK_BORDER,
+                _ => FAR,
+            };
             let plausible = (usual / change.abs()).clamp(0.2, 1.0);
             all.push(Hypothesis {
                 prior: (prior + ROUNDER * rounder) * plausible * if error < 0.1 { 0.9 } else { 1.0 },
@@ -252,6 +277,17 @@ impl Proposer<'_> {
             .collect()
     }
 
+    /// The part in a table that its tag, or the cells that it holds, are waiting for it to play.
+    fn table_role(&self, node: NodeId) -> Option<&'static str> {
+        let tree = &self.matcher.tree;
+        let generated = self.stylebook.state(Subject { node, pseudo: Some(Pseudo::Before) }, "display");
+        let children = tree.children(node).map(|child| &tree.snapshot.style(child).display);
+        let holds_cells =
+            children.chain(generated.map(|state| &state.computed)).any(|display| display == "table-cell");
+        let is_loose = holds_cells && !tree.snapshot.style(node).display.contains("table");
+        tree.lost_table_role(node).or(is_loose.then_some("table"))
+    }
+
     fn keywords(&self, node: NodeId, axis: Option<Axis>) -> Vec<Hypothesis> {
         let display = &self.matcher.tree.snapshot.style(node).display;
         let mut all = Vec::new();
@@ -282,6 +318,8 @@ impl Proposer<'_> {
                 );
             }
             all.extend(self.awakening(node, state));
+            let role = self.table_role(node).filter(|&role| property == "display" && role != state.computed);
+            all.extend(role.map(|role| Hypothesis::new(node.into(), property, role, AWAKENING)));
             let prior = if state.declaration.is_some() && !matches!(property, "display" | "position") {
                 UNDECLARED
             } else {

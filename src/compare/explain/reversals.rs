@@ -15,7 +15,7 @@ use crate::raster::PixelRect;
 use std::collections::BTreeSet;
 
 const MOST_NODES_PER_CLUE: usize = 100;
-const MOST_CELLS: usize = 400;
+const MOST_TABLE_PARTS: usize = 600;
 const MOST_TRIED: usize = 16;
 /// Above a new value for a declared property, and below one that the measurement confirms.
 const PRIOR: (f32, f32) = (0.68, 0.95);
@@ -45,6 +45,8 @@ pub async fn near(
             ))
         });
         let (clue, fit) = fits.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        // The root and the body have their rules to themselves on every page.
+        let fit = if *node <= 1 && fit < FARTHEST { 0.0 } else { fit };
         let prior = PRIOR.0 + (PRIOR.1 - PRIOR.0) * fit * oddness(found).sqrt();
         Some(Hypothesis { clue, ..Hypothesis::new((*node).into(), property, value, prior) })
     });
@@ -59,6 +61,8 @@ fn aptness(clue: &Clue, found: &Override) -> f32 {
     let works_along = |axis: Axis| {
         axis.sides().iter().any(|side| property.contains(side.name())) || property.ends_with(axis.dimension())
     };
+    // A box hands on any fraction of its size to what it lays out.
+    let is_size = matches!(&**property, "width" | "height");
     let change = length::pixels(&found.actual)
         .zip(length::pixels(&found.otherwise))
         .map(|(from, to)| (to - from).abs());
@@ -70,7 +74,7 @@ fn aptness(clue: &Clue, found: &Override) -> f32 {
             let distance = found.delta.abs().max(found.unexplained.abs()) as f32;
             if (change - distance).abs() <= 1.5 {
                 1.0
-            } else if (distance..=3.0 * distance).contains(&change) {
+            } else if (distance..=3.0 * distance).contains(&change) || (is_size && change > distance) {
                 0.75
             } else {
                 0.35
@@ -80,13 +84,13 @@ fn aptness(clue: &Clue, found: &Override) -> f32 {
     }
 }
 
-/// The elements level with the clue, and the cells of its table, each with its distance in the tree.
+/// The elements level with the clue, and all in its table, each with its distance in the tree.
 fn surroundings(matcher: &Matcher, clue: &Clue) -> Vec<(NodeId, usize)> {
     let (tree, page) = (&matcher.tree, matcher.scene.page.bounds());
     let found = if let Symptom::Shift(found) = clue.symptom { Some(found) } else { None };
     let previous = found.and_then(|found| found.previous).map(|previous| &matcher.pieces[previous]);
     let before = previous.map_or(clue.node, |previous| previous.node);
-    let area = previous.map_or(clue.area, |previous| previous.rect.union(clue.area)).grown(12);
+    let area = clue.span(matcher).grown(12);
     let mut nodes: Vec<NodeId> =
         matcher.painters.meeting(PixelRect { left: page.left, right: page.right, ..area }).collect();
     // These need not be shown: a box without height can still be out of the flow, or push by its margin.
@@ -107,11 +111,6 @@ fn surroundings(matcher: &Matcher, clue: &Clue) -> Vec<(NodeId, usize)> {
     // One cell's width is shared out among all of its table's columns.
     let table = tree.table(clue.node).filter(|_| found.is_none_or(|found| found.axis == Axis::X));
     let parts = table.into_iter().flat_map(|table| tree.subtree(table));
-    nodes.extend(
-        parts
-            .filter(|&node| tree.snapshot.style(node).display == "table-cell")
-            .take(MOST_CELLS)
-            .map(|cell| (cell, 2)),
-    );
+    nodes.extend(parts.take(MOST_TABLE_PARTS).map(|part| (part, 2)));
     nodes
 }

@@ -59,7 +59,7 @@ impl Standing {
         }
         let count = |count: usize| (1.0 + count as f32).ln();
         let is_imprecision = |found: &Break| {
-            matcher.jitter > 0 && (found.unexplained.abs() <= matcher.jitter || is_wrap(matcher, found))
+            matcher.is_hand_drawn() && (found.unexplained.abs() <= matcher.jitter || is_wrap(matcher, found))
         };
         let weight = |found: &Break| if is_imprecision(found) { IMPRECISION } else { BREAK };
         let breaks: f32 =

@@ -144,6 +144,11 @@ impl Proposer<'_> {
                     ..Hypothesis::length(subject.into(), state, current, current * stretch.across, 0.5)
                 }]
             }
+            ("font-size", None) => {
+                let nudged =
+                    |step: f32| Hypothesis::length(subject.into(), state, current, current + step, 0.1);
+                [1.0, -1.0, 0.5, -0.5].map(|step| Hypothesis { prior: GUESSED - 0.05, ..nudged(step) }).into()
+            }
             ("letter-spacing", Some(stretch)) if !stretch.uniform || slight => {
                 let gaps = (stretch.word_width / (LETTER_WIDTH * style.font_size + current) - 1.0).max(1.0);
                 let to = current + (stretch.across - 1.0) * stretch.word_width / gaps;

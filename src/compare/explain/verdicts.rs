@@ -16,6 +16,8 @@ use crate::raster::PixelRect;
 use std::collections::HashSet;
 
 const MOST_SUSPECTS: usize = 6;
+/// A change this likely is not doubted for leaving something else wrong nearby.
+const SOUND: f32 = 0.58;
 
 /// A cause of displacement, with the break that shows it.
 pub struct Displacement {
@@ -40,11 +42,11 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
 
     let importance = match found {
         _ if is_outlier => 0.5 + 0.35 * hypothesis.prior,
-        Some(found) if matcher.jitter > 0 => {
+        Some(found) if matcher.is_hand_drawn() => {
             size_importance(matcher, found.unexplained).max(0.3 * hypothesis.prior)
         }
-        Some(found) => 0.72 + 0.02 * found.delta.abs().min(8) as f32,
-        None if matcher.jitter > 0 => 0.5,
+        Some(found) => 0.66 + 0.02 * found.delta.abs().min(8) as f32 + 0.08 * hypothesis.prior,
+        None if matcher.is_hand_drawn() => 0.5,
         None => 0.88,
     };
     let mut cause = Cause::new(
@@ -52,7 +54,7 @@ pub fn explained(matcher: &Matcher, explanation: Explanation) -> Displacement {
         distinct([node].into_iter().chain(rivals)),
         clue.area,
         importance
-            - if complete || matcher.jitter > 0 {
+            - if complete || hypothesis.prior >= SOUND || matcher.is_hand_drawn() {
                 0.0
             } else {
                 0.25 / (before.cost - trial.standing.cost).max(1.0).sqrt()
@@ -104,9 +106,9 @@ pub fn unexplained(matcher: &Matcher, standing: &Standing) -> Vec<Displacement> 
         // Another rasteriser's text can be this far off with the layout right, and no trial has said otherwise.
         let is_noise = !matcher.noise.exact
             && distance <= ENGINE_DISAGREEMENT
-            && (matcher.jitter == 0 || piece.side().is_none());
+            && (!matcher.is_hand_drawn() || piece.side().is_none());
         if is_noise
-            || (matcher.jitter > 0 && is_wrap(matcher, &found))
+            || (matcher.is_hand_drawn() && is_wrap(matcher, &found))
             || lost.iter().any(|clue| follows_from(matcher, &found, clue))
         {
             continue;
@@ -120,8 +122,11 @@ pub fn unexplained(matcher: &Matcher, standing: &Standing) -> Vec<Displacement> 
                 let other = &matcher.pieces[known.piece];
                 let repeats = matcher.tree.snapshot.node(other.node).style
                     == matcher.tree.snapshot.node(piece.node).style;
-                (repeats && (known.axis, known.unexplained) == (found.axis, found.unexplained))
-                    || (matcher.jitter == 0
+                let rewraps = is_wrap(matcher, &found)
+                    && matcher.tree.block(other.node) == matcher.tree.block(piece.node);
+                rewraps
+                    || (repeats && (known.axis, known.unexplained) == (found.axis, found.unexplained))
+                    || (!matcher.is_hand_drawn()
                         && known.axis == found.axis
                         && other.rect.grown(48).intersects(piece.rect))
             })
@@ -149,7 +154,7 @@ fn misplaced(matcher: &Matcher, found: Break) -> Cause {
         (false, Axis::Y) => ["lower", "higher"],
     };
     let kind = if ends { FindingKind::Size } else { FindingKind::Position };
-    let importance = if matcher.jitter > 0 {
+    let importance = if matcher.is_hand_drawn() {
         size_importance(matcher, found.unexplained) * 0.8
     } else {
         0.4 + 0.01 * found.unexplained.abs().min(12) as f32

@@ -9,6 +9,7 @@ use super::matching::Matcher;
 use super::paint::fill::surroundings;
 use super::paint::tone::Tone;
 use super::scene::{Scene, Sighting};
+use super::statistics::share;
 use crate::Result;
 use crate::host::Host;
 use crate::protocol::{
@@ -45,7 +46,8 @@ pub async fn stage(host: &mut impl Host, mockup: Picture, options: &CompareOptio
     let mut best: Option<(f32, Reading)> = None;
     for &reading in &readings {
         let Some(scene) = stager.scene(host, reading).await? else { continue };
-        let agreement = if readings.len() == 1 { 1.0 } else { Matcher::agreement(&scene) };
+        let agreement =
+            if readings.len() == 1 || is_nearly_the_page(&scene) { 1.0 } else { Matcher::agreement(&scene) };
         if agreement >= CONVINCING {
             return Ok(scene);
         }
@@ -64,6 +66,13 @@ pub async fn stage(host: &mut impl Host, mockup: Picture, options: &CompareOptio
         scene.sighting.conditions.notes.push(note.into());
     }
     Ok(scene)
+}
+
+/// Whether most words are the same to the pixel, which is far quicker to tell than where each one is.
+fn is_nearly_the_page(scene: &Scene) -> bool {
+    let areas = scene.snapshot.words.iter().map(|word| PixelRect::snapped(word.rect));
+    let shown = areas.filter(|&area| scene.covered.encloses(area));
+    share(shown.map(|area| scene.is_identical(area, area))).is_some_and(|share| share > 2.0 * CONVINCING)
 }
 
 struct Stager<'a> {

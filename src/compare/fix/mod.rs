@@ -9,24 +9,28 @@ use super::scene::Scene;
 use crate::Result;
 use crate::host::Host;
 use crate::protocol::{CompareOptions, Method};
-use outcome::{Outcome, attempt, is_same, wrong_pixels};
+use guessing::Hindsight;
+use outcome::{Outcome, attempt, burden, wrong_pixels};
 
 /// Each round costs a capture of the whole page. The second and third correct values that were read roughly.
 const ROUNDS: usize = 3;
 
 pub async fn verify(
     host: &mut impl Host,
-    scene: &mut Scene,
+    scene: &Scene,
     blame: &mut Blame,
     options: &CompareOptions,
 ) -> Result<()> {
-    let wrong_before = wrong_pixels(scene, &scene.sighting.page);
+    let wrong_before = wrong_pixels(scene);
     let mut best = try_remedies(host, scene, blame.causes.clone(), options).await?;
     let is_mended = |best: &Outcome| best.left.is_empty() && best.pixels_agree(blame.exact, wrong_before);
     if options.method == Method::Default {
         let mended = best.as_ref().is_some_and(is_mended);
-        if let Some(guessed) = guessing::amend(host, scene, blame, best.as_ref(), mended).await? {
+        if let Some(guessed) = (Hindsight { blame, best: best.as_ref(), mended }).amend(host, scene).await? {
             let outcome = try_remedies(host, scene, guessed, options).await?;
+            // A guess that mends its own corner can wreck the rest of the page.
+            let before = burden(best.as_ref().map_or(&blame.causes, |best| &best.left));
+            let outcome = outcome.filter(|outcome| outcome.left.is_empty() || burden(&outcome.left) < before);
             best = best.into_iter().chain(outcome).min_by_key(|outcome| outcome.wrong_pixels);
         }
     }
@@ -36,15 +40,15 @@ pub async fn verify(
         let verdicts: Vec<bool> = best
             .causes
             .iter()
-            .map(|cause| !cause.remedy.patches.is_empty() && best.bears_out(cause, blame.exact, pixels_agree))
+            .map(|cause| cause.has_remedy() && best.bears_out(cause, blame.exact, pixels_agree))
             .collect();
         blame.causes = best.causes;
         for (cause, &verified) in blame.causes.iter_mut().zip(&verdicts) {
-            cause.verified = (!cause.remedy.patches.is_empty()).then_some(verified);
+            cause.verified = (cause.has_remedy()).then_some(verified);
         }
-        blame.causes.iter_mut().for_each(Cause::forget_void_remedy);
         // What went away with no change of its own was only a consequence.
-        let remains = |cause: &Cause| best.left.iter().any(|left| !best.comparable || is_same(left, cause));
+        let remains =
+            |cause: &Cause| best.left.iter().any(|left| !best.comparable || left.has_suspect_of(cause));
         if verdicts.contains(&true) {
             blame.causes.retain(|cause| cause.verified.is_some() || remains(cause));
         }
@@ -55,11 +59,11 @@ pub async fn verify(
 /// The best of a few rounds; `None` if no cause has a remedy.
 async fn try_remedies(
     host: &mut impl Host,
-    scene: &mut Scene,
+    scene: &Scene,
     mut causes: Vec<Cause>,
     options: &CompareOptions,
 ) -> Result<Option<Outcome>> {
-    if causes.iter().all(|cause| cause.remedy.patches.is_empty()) {
+    if causes.iter().all(|cause| !cause.has_remedy()) {
         return Ok(None);
     }
     let mut best = first_alone(host, scene, &causes, options).await?;
@@ -80,11 +84,11 @@ async fn try_remedies(
 /// effects. `None` unless the page then matches.
 async fn first_alone(
     host: &mut impl Host,
-    scene: &mut Scene,
+    scene: &Scene,
     causes: &[Cause],
     options: &CompareOptions,
 ) -> Result<Option<Outcome>> {
-    let mut mendable = causes.iter().filter(|cause| !cause.remedy.patches.is_empty()).peekable();
+    let mut mendable = causes.iter().filter(|cause| cause.has_remedy()).peekable();
     let Some(first) = mendable.next().filter(|_| mendable.peek().is_some()) else { return Ok(None) };
     if !mendable.all(|other| first.is_close_to(other)) {
         return Ok(None);

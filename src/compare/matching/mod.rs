@@ -19,7 +19,7 @@ use edges::EdgeFinder;
 use glyphs::GlyphFinder;
 use layout::Layout;
 use piece::Piece;
-use plane::{Plane, same_pixels};
+use plane::Plane;
 use pose::{Pose, Redrawings};
 use std::collections::HashMap;
 
@@ -105,6 +105,11 @@ impl<'a> Matcher<'a> {
         (matcher, spots)
     }
 
+    /// Whether the mockup is a little off everywhere, and holds placeholder copy.
+    pub fn is_hand_drawn(&self) -> bool {
+        self.jitter > 0
+    }
+
     /// Places the pieces quickly, relying on an earlier placement for those that are out of place.
     pub fn follow(&self, layout: &Layout, redrawings: &Redrawings, hints: &[Spot]) -> Vec<Spot> {
         self.place(layout, redrawings, hints, false)
@@ -180,7 +185,7 @@ impl<'a> Matcher<'a> {
             styles
                 .entry(self.tree.snapshot.node(piece.node).style)
                 .or_default()
-                .push(self.is_identical(piece.rect, spot.area));
+                .push(self.scene.is_identical(piece.rect, spot.area));
         }
         let is_identical = |words: Vec<bool>| share(words).is_some_and(|share| share > 0.8);
         // Two rasterisers can agree on some fonts, but then not on most of the words.
@@ -188,16 +193,6 @@ impl<'a> Matcher<'a> {
             && median(undisturbed().map(|(_, spot)| spot.score)).is_some_and(|score| score > 0.975);
         let typical = median(words().map(|(_, spot)| spot.score)).unwrap_or(1.0);
         Noise { exact, good: (1.0 - 0.09 - 1.5 * (1.0 - typical)).clamp(FOUND + 0.05, 0.87) }
-    }
-
-    pub fn is_identical(&self, on_page: PixelRect, in_mockup: PixelRect) -> bool {
-        let (page, mockup) = (&self.scene.page, &self.scene.mockup);
-        let same_row = |(y, other): (i32, i32)| {
-            same_pixels(&page.row(y)[on_page.span()], &mockup.row(other)[in_mockup.span()])
-        };
-        page.bounds().encloses(on_page)
-            && mockup.bounds().encloses(in_mockup)
-            && on_page.rows().zip(in_mockup.rows()).all(same_row)
     }
 
     /// The share of the page's words and marks that the mockup has too.

@@ -97,6 +97,14 @@ pub fn collect(scene: &Scene, tree: &Tree, painters: &Painters, plane: &Plane) -
     }
     close_until(&mut open, NodeId::MAX, &mut pieces);
 
+    // A label that floats over a field is no part of the field's look.
+    let is_overwritten = |piece: &Piece| {
+        matches!(piece.shape, Shape::Mark { .. })
+            && snapshot.node(piece.node).content == Content::Control
+            && snapshot.words.iter().any(|word| PixelRect::snapped(word.rect).intersects(piece.rect))
+    };
+    pieces.retain(|piece| !is_overwritten(piece));
+
     let set_aside: Vec<PixelRect> = scene.set_aside().collect();
     pieces.retain(|piece| {
         // The outline of an area that is set aside still has to be in the right place.

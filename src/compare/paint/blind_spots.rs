@@ -43,6 +43,7 @@ impl BlindSpots {
             let (from, to) = (tree.rect(node), placement.rect(node));
             if tree.snapshot.node(node).content == Content::Control
                 && !matcher.noise.exact
+                && !tree.has_words(node)
                 && from.width() > MARKED_WIDTH
             {
                 blind.add(from.grown(-3), to.grown(-3));

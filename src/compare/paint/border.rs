@@ -73,7 +73,7 @@ impl Border {
         if width == 0
             || is_unreadable
             || style.border_colors[side as usize][3] == 0
-            || matcher.is_identical(reach(strip), reach(target))
+            || matcher.scene.is_identical(reach(strip), reach(target))
         {
             return None;
         }
@@ -90,7 +90,9 @@ impl Border {
         let mut depths = self.width + 1..=self.width + WIDER;
         let same_fill =
             depths.any(|depth| (self.mockup.at(depth) - inside).luma().abs() < LEAST_CONTRAST / 2.0);
-        if (color - inside).luma().abs() < LEAST_CONTRAST || !same_fill {
+        // Resampling rings beside a strong edge, which drowns a faint border there.
+        let ringing = if exact { 0.0 } else { 0.12 * (outside - inside).luma().abs() };
+        if (color - inside).luma().abs() < LEAST_CONTRAST + ringing || !same_fill {
             return None;
         }
         let ((own, _), (theirs, peak)) =
@@ -138,7 +140,7 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
         // So may one that follows text, which another rasteriser sets wider or narrower.
         let follows_text =
             !matcher.noise.exact && side.axis() == Axis::X && !spot.is_found() && is_inline(matcher, node);
-        if follows_text || (matcher.jitter > 0 && spot.score <= FOUND) {
+        if follows_text || (matcher.is_hand_drawn() && spot.score <= FOUND) {
             return None;
         }
         let inset = matcher.tree.snapshot.style(node).radius as i32 + 1;

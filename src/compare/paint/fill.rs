@@ -5,7 +5,7 @@ use super::{Blemish, PICTURE, Reading};
 use crate::compare::matching::Matcher;
 use crate::compare::placement::Placement;
 use crate::compare::side::{Side, points_along};
-use crate::compare::statistics::share;
+use crate::compare::statistics::{median, share};
 use crate::diff::ROUNDING_LEVELS;
 use crate::order::Order;
 use crate::protocol::{Content, NodeId};
@@ -15,6 +15,7 @@ const GRID: i32 = 14;
 const FEWEST_SAMPLES: usize = 6;
 /// A pixel this unlike its neighbours is on a letter or an edge.
 const ROUGH: f32 = 14.0;
+const SHARE_ROUGH_IN_PHOTO: f32 = 0.04;
 /// How far a box in a hand-drawn mockup may lie from where its neighbours suggest.
 const MISPLACEMENT: i32 = 14;
 /// JPEG rounds flat colours by up to three levels, and bleeds colour a few pixels into small boxes.
@@ -101,7 +102,8 @@ fn read(matcher: &Matcher, placement: &Placement, node: NodeId) -> Option<Readin
             && !scene.set_aside().any(|area| area.contains(point.x, point.y))
     };
     let pair = |(point, mapped)| smooth(&scene.page, point).zip(smooth(&scene.mockup, mapped));
-    let pairs: Vec<(Tone, Tone)> = points.filter(is_bare).filter_map(pair).collect();
+    let bare: Vec<(Offset, Offset)> = points.filter(is_bare).collect();
+    let pairs: Vec<(Tone, Tone)> = bare.iter().copied().filter_map(pair).collect();
     let seen = Tone::median(pairs.iter().map(|pair| pair.0)).filter(|_| pairs.len() >= FEWEST_SAMPLES)?;
     let delta = Tone::median(pairs.iter().map(|&(page, mockup)| mockup - page))?;
 
@@ -118,10 +120,17 @@ fn read(matcher: &Matcher, placement: &Placement, node: NodeId) -> Option<Readin
     let needed = if tree.is_filled(node) { 0.7 } else { 0.9 };
     // A solid icon can fill most of its box, but is ink.
     let is_ink = !tree.is_filled(node) && (seen - tree.snapshot.style(node).color.into()).peak() < 4.0;
+    // A photo where the page has a plain ground is something missing.
+    let roughened = share(bare.iter().map(|&(point, mapped)| {
+        smooth(&scene.page, point).is_some() && smooth(&scene.mockup, mapped).is_none()
+    }))?;
+    let unevenness = median(pairs.iter().map(|&(page, mockup)| (mockup - page - delta).peak()))?;
+    let is_photo = !tree.is_textured(node) && unevenness > ROUGH && roughened > SHARE_ROUGH_IN_PHOTO;
     let is_certain = is_clear(delta)
+        && !is_photo
         && !is_ink
         && agreeing >= needed
-        && !(matcher.jitter > 0 && is_nearby(&scene.mockup, target, seen));
+        && !(matcher.is_hand_drawn() && is_nearby(&scene.mockup, target, seen));
     is_certain.then_some(Reading::Color { seen, delta, error: hue.min(6.0) / 2.0 })
 }
 

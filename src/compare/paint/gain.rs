@@ -22,6 +22,13 @@ const MOST_KIN: usize = 32;
 const FEWEST_KIN: usize = 3;
 /// Gains of one font in two colours lie this close.
 const AGREEMENT: f32 = 0.08;
+/// Bold lays down more ink than regular by at least this share, and much of it goes into wider strokes.
+const LEAST_REWEIGHTING: f32 = 0.12;
+const SHARE_IN_WIDTH: f32 = 0.4;
+/// A reading within this many times its error needs the strokes' widths to agree with it.
+const MARGINAL: f32 = 1.3;
+/// From this weight on, a font that has no other is drawn bold.
+const BOLDISH: u16 = 600;
 
 /// Whether the ink is lighter than its ground, and its font's size, weight and family.
 type Font<'a> = (bool, u32, u16, &'a str);
@@ -31,11 +38,17 @@ pub struct Gains<'a> {
     /// For dark ink and for light: the gain for strokes of unit thinness, by style.
     rates: [BTreeMap<u32, Vec<(NodeId, f32)>>; 2],
     by_font: HashMap<Font<'a>, Vec<(NodeId, f32)>>,
+    usual_widening: f32,
 }
 
 /// The share of ink that the mockup adds.
 fn gain(ink: &Ink) -> f32 {
     ink.delta.luma() / ink.contrast.luma()
+}
+
+/// The logarithm of how much wider the mockup's strokes are.
+fn widening(ink: &Ink) -> f32 {
+    ((1.0 + ink.delta.in_units_of(ink.contrast)) / ink.outline_gain).max(0.01).ln()
 }
 
 fn font<'a>(snapshot: &'a Snapshot, ink: &Ink) -> Font<'a> {
@@ -61,7 +74,9 @@ impl<'a> Gains<'a> {
                 by_font.entry(font).or_default().extend((*seen <= MOST_KIN).then_some((ink.node, gain(ink))));
             }
         }
-        Self { matcher, rates, by_font }
+        let usual_widening =
+            median(inks.iter().map(widening)).filter(|_| !matcher.noise.exact).unwrap_or(0.0);
+        Self { matcher, rates, by_font, usual_widening }
     }
 
     /// The share of ink that the mockup has beyond what its rasteriser adds.
@@ -80,16 +95,41 @@ impl<'a> Gains<'a> {
             true => (EXACT_LEVELS, EXACT_LEVELS + 0.05 * strength),
             false => (
                 5.0 + (20.0 + 0.35 * strength) / ink.mass.sqrt(),
-                17.0 + 150.0 / ink.mass.sqrt() + 0.3 * ink.contrast.chroma(),
+                17.0 + 150.0 / ink.mass.sqrt() + (0.3 + 3.0 / ink.mass.sqrt()) * ink.contrast.chroma(),
             ),
         };
-        let error = floor + doubt * strength;
-        let brightness = if self.matcher.noise.exact { along * strength } else { delta.luma() };
-        (brightness.abs() > error || hue > hue_floor).then_some(Reading::Color {
+        let (brightness, scale) = match self.matcher.noise.exact {
+            true => (along * strength, strength),
+            false => (delta.luma(), 0.8 * ink.contrast.luma().abs() + 0.2 * strength),
+        };
+        let error = floor + doubt * scale;
+        // Some fonts take more emboldening than the rest, which widens their strokes as no colour does.
+        let is_widened = !self.matcher.noise.exact
+            && brightness.abs() < MARGINAL * error
+            && self.share_in_width(ink) > SHARE_IN_WIDTH;
+        ((brightness.abs() > error && !is_widened) || hue > hue_floor).then_some(Reading::Color {
             seen: ink.color,
             delta,
             error: error + 0.15 * delta.peak(),
         })
+    }
+
+    /// The weight that the mockup has, if its strokes are wider or narrower rather than darker or lighter.
+    pub fn reweighting(&self, ink: &Ink) -> Option<Reading> {
+        let excess = (1.0 + self.excess(ink)).ln();
+        let actual = self.matcher.tree.snapshot.style(ink.node).font_weight;
+        let expected = if actual >= BOLDISH { 400 } else { 700 };
+        let hue = (ink.delta - ink.contrast * ink.delta.in_units_of(ink.contrast)).peak();
+        let is_weight = excess.abs() > LEAST_REWEIGHTING
+            && (excess > 0.0) == (actual < BOLDISH)
+            && self.share_in_width(ink) > SHARE_IN_WIDTH
+            && hue < 24.0;
+        is_weight.then(|| Reading::Keyword { actual: actual.to_string(), expected: expected.to_string() })
+    }
+
+    /// How much of the excess ink goes into wider strokes.
+    fn share_in_width(&self, ink: &Ink) -> f32 {
+        (widening(ink) - self.usual_widening) / (1.0 + self.excess(ink)).ln()
     }
 
     /// The gain that this ink should show, and by how much that may be off.
@@ -98,7 +138,8 @@ impl<'a> Gains<'a> {
             return (0.0, EXACT_SHARE);
         }
         let font = font(self.matcher.tree.snapshot, ink);
-        let is_word = |ink: &Ink| self.matcher.tree.has_words(ink.node);
+        let tree = &self.matcher.tree;
+        let is_word = |ink: &Ink| tree.has_words(ink.node) && tree.snapshot.style(ink.node).color[3] > 0;
         let others = |gains: &[(NodeId, f32)]| -> Vec<f32> {
             gains.iter().filter(|(node, _)| *node != ink.node).map(|&(_, gain)| gain).collect()
         };
@@ -137,7 +178,10 @@ impl<'a> Gains<'a> {
         match median(kin.iter().copied())
             .filter(|usual| kin.len() >= FEWEST_KIN && is_word(ink) && (usual - general).abs() < loose)
         {
-            Some(usual) => (usual, scatter(usual).unwrap_or(0.0).max(0.035 + 0.15 * usual.abs())),
+            Some(usual) => {
+                let least = if alike.len() > FEWEST_KIN { 0.035 } else { 0.06 } + 0.15 * usual.abs();
+                (usual, scatter(usual).unwrap_or(0.0).max(least))
+            }
             None => (general, loose + median(kin.iter().copied()).and_then(scatter).unwrap_or(0.0)),
         }
     }

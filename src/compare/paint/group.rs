@@ -60,8 +60,7 @@ pub async fn causes(
 }
 
 fn are_alike(first: &Blemish, second: &Blemish) -> bool {
-    let same_shadow =
-        first.property == "box-shadow" && (first.node, &first.property) == (second.node, &second.property);
+    let same_shadow = first.is_shadow() && (first.node, &first.property) == (second.node, &second.property);
     same_shadow
         || family(&first.property) == family(&second.property)
             && match (&first.reading, &second.reading) {
@@ -86,7 +85,7 @@ async fn take_cause(
 ) -> Result<Cause> {
     let (tree, first) = (&matcher.tree, group[0].clone());
     let property = longhand(&first.property).to_owned();
-    let inherits = matches!(&*property, "color" | "text-decoration-line");
+    let inherits = matches!(&*property, "color" | "font-weight" | "text-decoration-line");
     let origin = |stylebook: &Stylebook, node| {
         let is_underlined =
             |&outer: &NodeId| stylebook.state(outer, &property).is_some_and(|state| state.computed != "none");
@@ -102,11 +101,14 @@ async fn take_cause(
     let wrong: HashSet<NodeId> = group.iter().map(|blemish| blemish.node).collect();
     // The elements on which a change to these roots would show.
     let showing = |roots: &[NodeId]| -> Vec<NodeId> {
-        let same_colour = |&node: &NodeId| {
-            tree.has_words(node) && tree.snapshot.style(node).color == tree.snapshot.style(first.node).color
+        let look = |node| {
+            let style = tree.snapshot.style(node);
+            if property == "font-weight" { ([0; 4], style.font_weight) } else { (style.color, 0) }
         };
+        let is_written = |node| tree.has_words(node) || wrong.contains(&node);
+        let looks_alike = |&node: &NodeId| is_written(node) && look(node) == look(first.node);
         let inside = |&root: &NodeId| {
-            tree.subtree(root).filter(move |node| if inherits { same_colour(node) } else { *node == root })
+            tree.subtree(root).filter(move |node| if inherits { looks_alike(node) } else { *node == root })
         };
         roots.iter().flat_map(inside).filter(|&node| tree.is_shown(node)).collect()
     };
@@ -116,10 +118,11 @@ async fn take_cause(
 
     // The declaration's own element if its text is wrong, otherwise the nearest that holds the wrong text.
     let declaring = origin(stylebook, first.node);
-    let node = if !inherits
-        || declaring == first.node
-        || is_mostly_wrong(&[declaring], SHARE_OF_RULE) && declaring > 0
-    {
+    let shared = stylebook.change(host, declaring.into(), Reach::Rule, &property, &[], "").await?;
+    let is_its_doing = declaring > 0
+        && is_mostly_wrong(&[declaring], SHARE_OF_RULE)
+        && is_mostly_wrong(&shared.nodes, SHARE_OF_RULE);
+    let node = if !inherits || declaring == first.node || is_its_doing {
         declaring
     } else {
         let widest = tree
@@ -156,11 +159,12 @@ async fn take_cause(
     // A declaration may be lacking from a rule that the wrong elements share.
     let mended = |nodes: &[NodeId]| showing(nodes).iter().filter(|node| wrong.contains(node)).count();
     for reach in stylebook.additions(node, &property) {
-        if mended(&change.nodes) == wrong.len() {
+        if mended(&change.nodes) == wrong.len() && is_mostly_wrong(&change.nodes, 1.0) {
             break;
         }
         let wider = stylebook.change(host, node.into(), reach, &property, &properties, &value).await?;
-        if mended(&wider.nodes) > mended(&change.nodes) && is_mostly_wrong(&wider.nodes, SHARE_OF_ADDITION) {
+        let merit = |nodes: &[NodeId]| (mended(nodes), std::cmp::Reverse(showing(nodes).len()));
+        if merit(&wider.nodes) > merit(&change.nodes) && is_mostly_wrong(&wider.nodes, SHARE_OF_ADDITION) {
             change = wider;
         }
     }
@@ -209,14 +213,14 @@ async fn take_cause(
 
 fn importance(matcher: &Matcher, first: &Blemish, reading: &Reading, members: usize) -> f32 {
     let certainty = match *reading {
-        Reading::Color { .. } if matcher.jitter > 0 && first.is_border() => 0.0,
+        Reading::Color { .. } if matcher.is_hand_drawn() && first.is_border() => 0.0,
         Reading::Color { delta, error, .. } => {
             (delta.peak() / (4.0 * error + 8.0)).min(1.0) * (0.75 + delta.peak().min(100.0) / 400.0)
         }
         // Read roughly, from other words; those are the surer finding.
         Reading::Length { .. } if first.property == "font-size" => 0.3,
         Reading::Length { .. } | Reading::Keyword { .. } => {
-            if matcher.jitter > 0 {
+            if matcher.is_hand_drawn() {
                 0.0
             } else {
                 0.7

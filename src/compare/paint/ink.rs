@@ -38,6 +38,8 @@ pub struct Ink {
     pub thinness: f32,
     /// What the mockup adds to the colour, if all of the difference is put down to colour.
     pub delta: Tone,
+    /// How many times as much outline the mockup has. Colour scales outline with mass; weight hardly does.
+    pub outline_gain: f32,
 }
 
 pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
@@ -53,7 +55,7 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     }
     let is_identical = |(piece, spot): &(&Piece, &Spot)| {
         let area = extent(matcher, piece);
-        matcher.is_identical(area, area.moved(spot.area.origin() - piece.rect.origin()))
+        matcher.scene.is_identical(area, area.moved(spot.area.origin() - piece.rect.origin()))
     };
     by_node.retain(|_, pieces| !pieces.iter().all(is_identical));
     let inks: Vec<Ink> = by_node.iter().filter_map(|(&node, pieces)| weigh(matcher, node, pieces)).collect();
@@ -61,7 +63,10 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let blemish = |ink: &Ink| {
         let underlined = underline(matcher, &by_node[&ink.node], gains.excess(ink))
             .map(|reading| ("text-decoration-line", reading));
-        let (property, reading) = underlined.or_else(|| Some(("color", gains.recolouring(ink)?)))?;
+        let (property, reading) = underlined.or_else(|| {
+            let recoloured = gains.recolouring(ink)?;
+            Some(gains.reweighting(ink).map_or(("color", recoloured), |reading| ("font-weight", reading)))
+        })?;
         Some(Blemish { node: ink.node, property: property.into(), reading })
     };
     inks.iter().filter_map(blemish).collect()
@@ -93,7 +98,7 @@ fn weigh(matcher: &Matcher, node: NodeId, pieces: &[(&Piece, &Spot)]) -> Option<
     let authored = matcher.tree.snapshot.style(node).color;
     let alpha = f32::from(authored[3]) / 255.0 * matcher.tree.opacity(node);
     let mut ink = Ink { node, ..Ink::default() };
-    let mut perimeter = 0.0;
+    let (mut perimeter, mut new_perimeter) = (0.0, 0.0);
     for (piece, spot) in pieces {
         let shift = spot.area.origin() - piece.rect.origin();
         let area = above_underline(matcher, extent(matcher, piece), shift);
@@ -102,8 +107,8 @@ fn weigh(matcher: &Matcher, node: NodeId, pieces: &[(&Piece, &Spot)]) -> Option<
             continue;
         }
         let ground = surroundings(page, area)?;
-        // A control's placeholder, a generated icon and text in a faded box are not in the authored colour.
-        let is_authored = piece.word().is_some() && matcher.tree.opacity(node) == 1.0;
+        // A control's placeholder, a generated icon, gradient text and text in a faded box are not in the authored colour.
+        let is_authored = piece.word().is_some() && alpha > 0.0 && matcher.tree.opacity(node) == 1.0;
         let contrast =
             if is_authored { (Tone::from(authored) - ground) * alpha } else { strongest(page, area, ground) };
         if contrast.peak() < LEAST_CONTRAST {
@@ -118,10 +123,8 @@ fn weigh(matcher: &Matcher, node: NodeId, pieces: &[(&Piece, &Spot)]) -> Option<
         ink.contrast = ink.contrast + contrast * mass;
         ink.color = ink.color + (ground + contrast) * mass;
         ink.mass += mass;
-        let steps = area.rows().flat_map(|y| {
-            page.row(y)[area.span()].windows(2).map(|pair| Tone::from(pair[1]) - Tone::from(pair[0]))
-        });
-        perimeter += steps.map(|step| step.in_units_of(contrast).abs()).sum::<f32>();
+        perimeter += outline_length(page, area, contrast);
+        new_perimeter += outline_length(mockup, target, contrast);
     }
     let per_pixel = (ink.mass >= 4.0 && perimeter < THINNEST * ink.mass).then(|| 1.0 / ink.mass)?;
     Some(Ink {
@@ -129,8 +132,14 @@ fn weigh(matcher: &Matcher, node: NodeId, pieces: &[(&Piece, &Spot)]) -> Option<
         contrast: ink.contrast * per_pixel,
         delta: ink.delta * per_pixel,
         thinness: perimeter * per_pixel,
+        outline_gain: new_perimeter / perimeter,
         ..ink
     })
+}
+
+fn outline_length(picture: &Picture, area: PixelRect, contrast: Tone) -> f32 {
+    let steps = area.rows().flat_map(|y| picture.row(y)[area.span()].windows(2));
+    steps.map(|pair| (Tone::from(pair[1]) - Tone::from(pair[0])).in_units_of(contrast).abs()).sum()
 }
 
 fn sum(picture: &Picture, area: PixelRect) -> Tone {
@@ -153,7 +162,8 @@ pub fn strongest(picture: &Picture, area: PixelRect, ground: Tone) -> Tone {
 
 /// `excess` is the share of ink that the mockup has beyond the page's.
 fn underline(matcher: &Matcher, pieces: &[(&Piece, &Spot)], excess: f32) -> Option<Reading> {
-    if excess.abs() < UNDERLINE_MASS {
+    // A line takes the colour of its text, which may be none.
+    if excess.abs() < UNDERLINE_MASS || matcher.tree.snapshot.style(pieces.first()?.0.node).color[3] == 0 {
         return None;
     }
     let (page, mockup) = (&matcher.scene.page, &matcher.scene.mockup);

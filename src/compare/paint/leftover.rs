@@ -1,6 +1,9 @@
 //! Names the element behind each region of the residual, by the region's shape and place.
 
+use super::fill::surroundings;
+use super::ink::strongest;
 use super::residual::Residual;
+use super::tone::Tone;
 use super::{Blemish, Reading};
 use crate::compare::cause::Cause;
 use crate::compare::explain::verdicts::distinct;
@@ -35,6 +38,24 @@ pub struct Missing {
     pub in_mockup: PixelRect,
 }
 
+impl Missing {
+    /// `place` is how it lies to the first suspect: "inside" or "next to".
+    pub fn new(
+        suspects: Vec<NodeId>,
+        place: &str,
+        on_page: PixelRect,
+        in_mockup: PixelRect,
+        importance: f32,
+    ) -> Self {
+        let (width, height) = (in_mockup.width(), in_mockup.height());
+        let remark = format!("lacks something {width} by {height}px that the mockup has {place} it");
+        Self {
+            cause: Cause { remark, ..Cause::new(FindingKind::Missing, suspects, on_page, importance) },
+            in_mockup,
+        }
+    }
+}
+
 struct Namer<'a> {
     matcher: &'a Matcher<'a>,
     placement: &'a Placement,
@@ -48,7 +69,7 @@ pub fn name(matcher: &Matcher, placement: &Placement, residual: &Residual) -> Le
     let mut in_mockup: Vec<Region> = large(&residual.in_mockup).collect();
     for region in large(&residual.on_page) {
         let target = region.area.moved(placement.shift(matcher, matcher.painters.top(region.area.centre())));
-        let is_twin = |other: &Region| overlap(target, other.area) > 0.25;
+        let is_twin = |other: &Region| target.overlap(other.area) > 0.25;
         // Where the mockup has far more detail, the page's is only the outline of a hole.
         if in_mockup.iter().any(|other| {
             (is_twin(other) || other.area.grown(4).encloses(target)) && other.pixels > 5 * region.pixels
@@ -62,16 +83,13 @@ pub fn name(matcher: &Matcher, placement: &Placement, residual: &Residual) -> Le
         }
     }
     for region in in_mockup {
-        match namer.line(region.area).or_else(|| namer.shadow(&residual.in_mockup, region, true)) {
+        let blemish = namer.unveiled(region.area).or_else(|| namer.line(region.area));
+        match blemish.or_else(|| namer.shadow(&residual.in_mockup, region, true)) {
             Some(blemish) => leftovers.blemishes.push(blemish),
-            None => leftovers.missing.push(Missing { cause: namer.missing(region), in_mockup: region.area }),
+            None => leftovers.missing.push(namer.missing(region)),
         }
     }
     leftovers
-}
-
-fn overlap(first: PixelRect, second: PixelRect) -> f32 {
-    first.intersection(second).area() as f32 / first.union(second).area().max(1) as f32
 }
 
 fn gap(first: PixelRect, second: PixelRect) -> i32 {
@@ -171,7 +189,7 @@ impl Namer<'_> {
                 .map(move |side| (Some(side), side.strip(rect, 0).grown(2)));
             sides
                 .chain((!is_thin).then_some((None, rect.grown(1))))
-                .map(move |(side, outline)| (node, side, overlap(outline.grown(2), area.grown(2))))
+                .map(move |(side, outline)| (node, side, outline.grown(2).overlap(area.grown(2))))
         };
         let (node, side, _) = self
             .boxes(true)
@@ -180,7 +198,7 @@ impl Namer<'_> {
             .max_by(|a, b| a.2.total_cmp(&b.2))?;
         let (rect, scene) = (self.placement.rect(node), self.matcher.scene);
         let strip = side.unwrap_or(Side::Top).strip(rect, 4);
-        let tone = |picture, strip: PixelRect| super::fill::surroundings(picture, strip);
+        let tone = |picture, strip: PixelRect| surroundings(picture, strip);
         let ground = tone(&scene.page, side.unwrap_or(Side::Top).strip(self.matcher.tree.rect(node), 4))?;
         let across = (-2..=2)
             .filter_map(|depth| tone(&scene.mockup, strip.moved(side.unwrap_or(Side::Top).inward(depth))));
@@ -200,7 +218,7 @@ impl Namer<'_> {
         let (tree, around) = (&self.matcher.tree, self.smallest_around(region.area, false));
         let closest = self
             .boxes(false)
-            .map(|(node, rect)| (node, overlap(rect, region.area) + 0.2 * f32::from(tree.is_textured(node))))
+            .map(|(node, rect)| (node, rect.overlap(region.area) + 0.2 * f32::from(tree.is_textured(node))))
             .filter(|fit| fit.1 > 0.4)
             .max_by(|a, b| a.1.total_cmp(&b.1));
         let node = closest.map_or(around, |(node, _)| node);
@@ -217,10 +235,11 @@ impl Namer<'_> {
     }
 
     /// Blames the neighbours of the place where it should be, the nearest first.
-    fn missing(&self, region: Region) -> Cause {
+    fn missing(&self, region: Region) -> Missing {
         let (tree, container) = (&self.matcher.tree, self.smallest_around(region.area, true));
         if tree.snapshot.node(container).content == Content::Picture {
-            return self.different(Region { area: tree.rect(container), ..region });
+            let cause = self.different(Region { area: tree.rect(container), ..region });
+            return Missing { cause, in_mockup: region.area };
         }
         let nearest_children = |parent: NodeId| {
             let mut children: Vec<NodeId> = tree
@@ -239,14 +258,8 @@ impl Namer<'_> {
         // Among an element's own words, the children are less telling than the element.
         let first = children.first().copied().filter(|_| !tree.has_words(container));
         let first = first.map(|first| inner.filter(|&inner| tree.rect(inner).is_empty()).unwrap_or(first));
-        let is_hollow = |&node: &NodeId| {
-            let rect = self.placement.rect(node);
-            tree.rect(node).is_empty()
-                && rect != PixelRect::default()
-                && tree.children(node).next().is_none()
-                && !matches!(&*tree.snapshot.node(node).tag, "br" | "wbr")
-                && gap(rect, region.area) <= THIN
-        };
+        let is_hollow =
+            |&node: &NodeId| tree.is_hollow(node) && gap(self.placement.rect(node), region.area) <= THIN;
         let hollow =
             tree.ids().filter(is_hollow).min_by_key(|&node| gap(self.placement.rect(node), region.area));
         let suspects = hollow
@@ -261,11 +274,23 @@ impl Namer<'_> {
         let last_row = self.matcher.scene.page.height() - 1;
         let on_page = PixelRect { top: on_page.top.min(last_row), ..on_page };
         let place = if suspects[0] == container { "inside" } else { "next to" };
-        let remark = format!(
-            "lacks something {} by {}px that the mockup has {place} it",
-            region.area.width(),
-            region.area.height()
-        );
-        Cause { remark, ..Cause::new(FindingKind::Missing, suspects, on_page, importance(region) + 0.1) }
+        Missing::new(suspects, place, on_page, region.area, importance(region) + 0.1)
+    }
+
+    /// Words that the page has in the colour of their ground, and the mockup does not.
+    fn unveiled(&self, area: PixelRect) -> Option<Blemish> {
+        let (tree, mockup) = (&self.matcher.tree, &self.matcher.scene.mockup);
+        let (node, target) = tree.snapshot.words.iter().find_map(|word| {
+            let rect = PixelRect::snapped(word.rect);
+            let target = rect.moved(self.placement.shift(self.matcher, word.node));
+            let is_blank =
+                || self.matcher.page.range(rect).is_some_and(|(low, high)| high - low < SOFT_CONTRAST / 2);
+            (target.intersection(area).area() * 3 > target.area() && is_blank())
+                .then_some((word.node, target))
+        })?;
+        let ground = surroundings(mockup, target)?;
+        let seen = Tone::from(tree.snapshot.style(node).color);
+        let delta = ground + strongest(mockup, target, ground) - seen;
+        Some(Blemish { node, property: "color".into(), reading: Reading::Color { seen, delta, error: 24.0 } })
     }
 }

@@ -33,7 +33,7 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
         };
         let area = PixelRect::snapped(tree.snapshot.words[word].rect);
         let target = match spot.is_found() {
-            true => spot.area.grown(1),
+            true => spot.area.grown(3),
             false => area.moved(placement.shift(matcher, piece.node)),
         };
         let line = lines.entry(piece.node).or_insert((area, target, !spot.is_found()));
@@ -62,8 +62,13 @@ fn ink(picture: &Picture, area: PixelRect) -> Option<(Tone, Tone)> {
 }
 
 fn color(matcher: &Matcher, node: NodeId, area: PixelRect, target: PixelRect) -> Option<Blemish> {
+    let (page, authored) = (&matcher.scene.page, Tone::from(matcher.tree.snapshot.style(node).color));
+    let too_faint = || {
+        let ground = surroundings(page, area).filter(|&ground| (authored - ground).peak() < LEVELS)?;
+        Some((ground, authored - ground))
+    };
     let ((ground, own), (new_ground, theirs)) =
-        ink(&matcher.scene.page, area).zip(ink(&matcher.scene.mockup, target))?;
+        ink(page, area).or_else(too_faint).zip(ink(&matcher.scene.mockup, target))?;
     let (seen, delta) = (ground + own, theirs - own + new_ground - ground);
     let error = LEVELS + SHORTFALL * own.peak().max(theirs.peak());
     // On another ground it is probably not the same text.
@@ -80,7 +85,7 @@ fn size(matcher: &Matcher, node: NodeId, area: PixelRect, target: PixelRect) -> 
     let room = |line: PixelRect| PixelRect { top: line.top - 2, bottom: line.bottom + 2, ..line };
     let ratio = ascent(&matcher.scene.mockup, room(target))? / ascent(&matcher.scene.page, room(area))?;
     let is_clear =
-        area.width() as f32 > 3.0 * actual && ratio.max(1.0 / ratio) > SIZE_RATIO && matcher.jitter == 0;
+        area.width() as f32 > 3.0 * actual && ratio.max(1.0 / ratio) > SIZE_RATIO && !matcher.is_hand_drawn();
     is_clear.then(|| Blemish {
         node,
         property: "font-size".into(),

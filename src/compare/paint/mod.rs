@@ -12,6 +12,7 @@ mod lettering;
 mod opacity;
 pub mod presence;
 pub mod residual;
+pub mod shadow;
 pub mod spelling;
 pub mod tone;
 mod values;
@@ -49,6 +50,10 @@ pub enum Reading {
 }
 
 impl Blemish {
+    pub fn is_shadow(&self) -> bool {
+        self.property == "box-shadow"
+    }
+
     pub fn is_border(&self) -> bool {
         self.property.starts_with("border")
     }
@@ -63,5 +68,6 @@ pub fn blemishes(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     all.extend(lettering::check(matcher, placement));
     all.extend(border::check(matcher, placement));
     all.extend(corner::check(matcher, placement));
+    all.extend(shadow::check(matcher, placement));
     opacity::gather(matcher, all)
 }

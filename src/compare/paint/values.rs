@@ -118,13 +118,19 @@ pub fn values(
             (length::number(actual) + "px", value.clone(), value)
         }
         Reading::Keyword { actual, expected } if property == "box-shadow" => {
-            let value =
-                familiar.into_iter().next().cloned().or((expected == "none").then(|| expected.clone()));
+            let value = familiar.into_iter().find(|value| (*value == "none") == (expected == "none"));
+            let value = value.or(Some(expected).filter(|_| !expected.ends_with("shadow"))).cloned();
             (
                 state.map_or(actual, |state| &state.computed).clone(),
                 value.clone().unwrap_or_else(|| expected.clone()),
                 value.unwrap_or_default(),
             )
+        }
+        Reading::Keyword { actual, expected } if property == "font-weight" => {
+            let is_bold = |weight: &str| weight >= "600" && weight != "normal" && weight != "lighter";
+            let value =
+                familiar.into_iter().find(|value| is_bold(value) == is_bold(expected)).unwrap_or(expected);
+            (actual.clone(), value.clone(), value.clone())
         }
         Reading::Keyword { actual, expected } => (actual.clone(), expected.clone(), expected.clone()),
     };

@@ -29,7 +29,10 @@ impl Search<'_> {
         if is_nudge && clue.is_slight(self.matcher) {
             return false;
         }
-        gain >= LEAST_GAIN + REDRAWING_NOISE * trial.sprites.len() as f32
+        // One edge that ends up at the picture's own end is all that some faults show.
+        let is_one_edge = self.matcher.noise.exact && matches!(clue.symptom, Symptom::LostEdge(_));
+        gain >= if is_one_edge { LEAST_GAIN * 0.7 } else { LEAST_GAIN }
+            + REDRAWING_NOISE * trial.sprites.len() as f32
     }
 
     /// How far the clue's piece is out of place against the piece before it, without and with the trial.
@@ -52,7 +55,7 @@ impl Search<'_> {
         let spots = trial.standing.spots.iter().zip(&self.standing.spots);
         let moved = spots.filter(|(after, before)| after.shift != before.shift);
         share(moved.map(|(after, _)| after.shift == Offset::ZERO))
-            .filter(|_| self.matcher.jitter == 0)
+            .filter(|_| !self.matcher.is_hand_drawn())
             .unwrap_or(1.0)
     }
 
@@ -72,7 +75,7 @@ impl Search<'_> {
         let left = clues::gather(self.matcher, &trial.standing);
         let matters = |other: &&Clue| {
             other.is_firm(&trial.standing, self.matcher.jitter)
-                && (self.matcher.jitter == 0 || other.node == clue.node)
+                && (!self.matcher.is_hand_drawn() || other.node == clue.node)
         };
         !left.iter().filter(matters).any(|other| band.intersects(other.area))
     }

@@ -13,6 +13,8 @@ use std::collections::HashSet;
 /// Layout responds almost linearly, so a third correction finds nothing new.
 const CORRECTIONS: u8 = 2;
 const MOST_ADDITIONS: usize = 4;
+/// A fraction of a pixel can gain this much by how words happen to be rounded, and be wrong.
+const ROUNDING_GAIN: f32 = 0.9;
 
 impl Search<'_> {
     /// The length that the page's response suggests, and the same change on the other sides.
@@ -98,7 +100,14 @@ impl Search<'_> {
                     .as_ref()
                     .and_then(|measured| best.hypothesis.corrected(measured.to + direction, step / 2.5))
                 {
-                    let margin = if self.matcher.noise.exact { 0.005 } else { 0.04 };
+                    let is_chosen = step < 1.0 && best.hypothesis.is_round_box_length();
+                    let margin = if is_chosen {
+                        ROUNDING_GAIN
+                    } else if self.matcher.noise.exact {
+                        0.005
+                    } else {
+                        0.04
+                    };
                     match self.attempt(host, next, tried).await? {
                         Some(trial) if self.merit(&trial) < self.merit(&best) - margin => best = trial,
                         _ => break,

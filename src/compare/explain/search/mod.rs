@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
     pub fn new(matcher: &'a Matcher<'a>, spots: Vec<Spot>, effort: Effort) -> Self {
         let standing =
             Standing::new(matcher, Layout::of(matcher.tree.snapshot), Default::default(), spots, None);
-        let most = if matcher.jitter > 0 || effort == Effort::Brief { FEW_TRIALS } else { TRIALS };
+        let most = if matcher.is_hand_drawn() || effort == Effort::Brief { FEW_TRIALS } else { TRIALS };
         let trials_left = (PIECE_TRIALS / matcher.pieces.len().max(1)).clamp(LEAST_TRIALS, most);
         let stylebook = Stylebook::new(hypothesis::properties());
         Self {
@@ -92,34 +92,38 @@ impl<'a> Search<'a> {
     /// Adopts one change after another, for as long as one brings the page closer to the mockup.
     pub async fn run(&mut self, host: &mut impl Host) -> Result<()> {
         self.clean_words(host).await?;
-        if self.matcher.jitter > 0 {
+        if self.matcher.is_hand_drawn() {
             self.take_back_outliers(host).await?;
         }
-        while self.trials_left > 0 {
-            let mut clues = clues::gather(self.matcher, &self.standing);
-            // With nothing out of place a border's width is a matter of paint.
-            if !clues.is_empty() {
-                clues.extend(
-                    clues::border_widths(self.matcher, &self.standing)
-                        .into_iter()
-                        .filter(|clue| !self.is_settled(clue)),
-                );
-            }
-            self.clues.clone_from(&clues);
-            let Some(mut explanation) = self.round(host, &clues).await? else { break };
-            let Standing { layout, redrawings, spots, .. } = explanation.trial.standing.clone();
-            let spots = self.matcher.seek(&layout, &redrawings, &spots);
-            explanation.trial.standing = Standing::new(
-                self.matcher,
-                layout,
-                redrawings,
-                spots,
-                Some((&explanation.trial.standing, &[])),
-            );
-            self.standing = explanation.trial.standing.clone();
-            self.explanations.push(explanation);
+        while self.trials_left > 0 && self.adopt_one(host).await? {}
+        if !self.matcher.is_hand_drawn() {
+            self.prune(host).await?;
         }
-        if self.matcher.jitter == 0 { self.prune(host).await } else { Ok(()) }
+        Ok(())
+    }
+
+    /// Says whether any change helped.
+    pub async fn adopt_one(&mut self, host: &mut impl Host) -> Result<bool> {
+        let mut clues = clues::gather(self.matcher, &self.standing);
+        // With nothing out of place a border's width is a matter of paint.
+        if !clues.is_empty() {
+            let borders = clues::border_widths(self.matcher, &self.standing);
+            clues.extend(borders.into_iter().filter(|clue| !self.is_settled(clue)));
+        }
+        self.clues.clone_from(&clues);
+        let Some(mut explanation) = self.round(host, &clues).await? else { return Ok(false) };
+        let tried = &explanation.trial.standing;
+        let spots = self.matcher.seek(&tried.layout, &tried.redrawings, &tried.spots);
+        self.standing = Standing::new(
+            self.matcher,
+            tried.layout.clone(),
+            tried.redrawings.clone(),
+            spots,
+            Some((tried, &[])),
+        );
+        explanation.trial.standing = self.standing.clone();
+        self.explanations.push(explanation);
+        Ok(true)
     }
 
     /// Drops a change that mended a symptom whose cause was found later.

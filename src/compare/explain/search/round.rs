@@ -1,5 +1,6 @@
 //! One round of trials, which ends with the best change or none.
 
+use super::trial::effect;
 use super::{Explanation, Search, Trial};
 use crate::Result;
 use crate::compare::explain::clues::Clue;
@@ -45,7 +46,7 @@ impl Search<'_> {
         let is_perfect = round.best.as_ref().is_some_and(|best| self.is_perfect(&best.standing));
         let is_sure =
             is_perfect && fitting.is_some_and(|best| best.prior >= CONFIRMED && best.reach == Reach::Element);
-        if !clues.is_empty() && self.matcher.jitter == 0 && !is_sure {
+        if !clues.is_empty() && !self.matcher.is_hand_drawn() && !is_sure {
             let chosen =
                 fitting.map_or_else(|| agenda::foremost(self.matcher, clues), |best| vec![best.clue]);
             let mut reversals = reversals::near(host, self.matcher, clues, &chosen).await?;
@@ -110,7 +111,7 @@ impl Search<'_> {
                 agenda.extend(self.corrections(&trial, clue));
             }
             if !self.helps(&trial, clue) {
-                self.futile.insert(trial.change.remedy.patches);
+                self.futile.insert(effect(&trial.change));
                 continue;
             }
             round.helpful.push((self.merit(&trial), trial.hypothesis.subject.node));

@@ -18,6 +18,12 @@ const WORDS_CLEANED: usize = 120;
 /// Only a typeface that the picture itself suggested reaches this prior.
 const WORTH_SEARCHING: f32 = 0.55;
 
+/// The patches, less the element by which they were come upon: a rule's many elements all lead to one change.
+pub(super) fn effect(change: &Change) -> Vec<Patch> {
+    let node = change.nodes.first().copied().unwrap_or_default();
+    change.remedy.patches.iter().map(|patch| Patch { node, ..patch.clone() }).collect()
+}
+
 impl Search<'_> {
     /// `None` if the same change has been tried or adopted.
     pub(super) async fn attempt(
@@ -28,13 +34,13 @@ impl Search<'_> {
     ) -> Result<Option<Trial>> {
         let Hypothesis { subject, properties, .. } = &hypothesis;
         let change = self.change(host, &hypothesis).await?;
-        let own = &change.remedy.patches;
+        let own = effect(&change);
         let adopted = self.explanations.iter().map(|explanation| &explanation.trial);
         let overrules = |earlier: &Trial| {
             earlier.change.nodes.contains(&subject.node)
                 && earlier.hypothesis.properties.contains(&properties[0])
         };
-        if adopted.into_iter().any(overrules) || self.futile.contains(own) || !tried.insert(own.clone()) {
+        if adopted.into_iter().any(overrules) || self.futile.contains(&own) || !tried.insert(own) {
             return Ok(None);
         }
         if !plausibility::could_be(self.matcher, &self.standing, &self.clues, &hypothesis, &change.nodes) {

@@ -1,0 +1,202 @@
+//! Outer shadows, from how the ground darkens towards each side of a box.
+
+use super::tone::Tone;
+use super::{Blemish, Reading};
+use crate::compare::length;
+use crate::compare::matching::Matcher;
+use crate::compare::placement::Placement;
+use crate::compare::side::{Side, points_along};
+use crate::compare::statistics::{mean, median};
+use crate::compare::tree::Tree;
+use crate::protocol::NodeId;
+use crate::raster::{Offset, Picture, PixelRect};
+use std::collections::BTreeMap;
+
+/// Few shadows can be seen further from their box than this.
+pub const REACH: i32 = 40;
+/// The first pixel outside is left out: resampling smears the box's own edge into it.
+const DISTANCES: [i32; 10] = [2, 3, 4, 6, 8, 11, 15, 20, 28, REACH];
+const NEAR: i32 = 4;
+const SMALLEST_BOX: i32 = 16;
+/// Levels by which the ground beside a box must differ, in a screenshot and in an export.
+const LEAST_CHANGE: [f32; 2] = [2.0, 4.0];
+/// A shadow that accounts for less of the difference than this is not what differs.
+const SHARE_EXPLAINED: f32 = 0.8;
+/// No shade of a neighbour's shadow changes a colour by more.
+const DEEPEST_SHADE: f32 = 24.0;
+
+const OFFSETS: [f32; 11] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 16.0];
+const BLURS: [f32; 15] = [2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 16.0, 20.0, 24.0, 28.0, 32.0, 40.0, 48.0];
+const SPREADS: [f32; 5] = [0.0, -1.0, 1.0, -2.0, -4.0];
+
+/// The brightness at one distance from one side.
+struct Sample {
+    side: Side,
+    distance: i32,
+    page: f32,
+    mockup: f32,
+    /// What it would be with no shadow.
+    ground: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Shadow {
+    x: f32,
+    y: f32,
+    blur: f32,
+    spread: f32,
+}
+
+impl Shadow {
+    /// By how many levels it would darken the sample, if it were black and opaque.
+    fn depth(self, sample: &Sample) -> f32 {
+        let outward = sample.side.inward(-1);
+        let edge = self.spread + self.x * outward.x as f32 + self.y * outward.y as f32;
+        // The logistic curve is within 1% of a Gaussian blur's, whose deviation is half the radius.
+        sample.ground / (1.0 + (3.4 * (sample.distance as f32 - 0.5 - edge) / self.blur).exp())
+    }
+
+    /// The opacity that fits best, and the squared error that it leaves.
+    fn fit(self, samples: &[Sample]) -> (f32, f32) {
+        let (mut own, mut shared, mut seen) = (1.0, 0.0, 0.0);
+        for sample in samples {
+            let (depth, darkening) = (self.depth(sample), sample.ground - sample.mockup);
+            own += depth * depth;
+            shared += depth * darkening;
+            seen += darkening * darkening;
+        }
+        let alpha = (shared / own).clamp(0.0, 1.0);
+        (alpha, seen - 2.0 * alpha * shared + alpha * alpha * own)
+    }
+}
+
+pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
+    let tree = &matcher.tree;
+    let may_cast = |&node: &NodeId| {
+        let rect = tree.rect(node);
+        (tree.is_filled(node) || tree.snapshot.style(node).has_shadow)
+            && placement.anchored[node as usize]
+            && rect.width().min(rect.height()) >= SMALLEST_BOX
+            && tree.is_shown(node)
+    };
+    // Boxes of one style have one shadow, so it is fitted once.
+    let mut by_style: BTreeMap<u32, String> = BTreeMap::new();
+    let mut blemishes: Vec<Blemish> = Vec::new();
+    for node in tree.ids().filter(|_| !matcher.is_hand_drawn()).filter(may_cast) {
+        let is_part = blemishes.last().is_some_and(|outer| tree.contains(outer.node, node));
+        if (is_part && !tree.snapshot.style(node).has_shadow) || !differs(matcher, placement, node) {
+            continue;
+        }
+        let style = tree.snapshot.node(node).style;
+        let known = by_style.get(&style).cloned();
+        let Some(expected) = known.or_else(|| value(&samples(matcher, placement, node))) else {
+            continue;
+        };
+        by_style.insert(style, expected.clone());
+        // What a part casts from its container's edge is not the container's.
+        blemishes.pop_if(|_| is_part);
+        let actual = if tree.snapshot.style(node).has_shadow { "a shadow" } else { "none" }.into();
+        blemishes.push(Blemish {
+            node,
+            property: "box-shadow".into(),
+            reading: Reading::Keyword { actual, expected },
+        });
+    }
+    blemishes
+}
+
+/// Less the borders and fills that differ only by the shade that falls on them.
+pub fn without_shaded(tree: &Tree, mut blemishes: Vec<Blemish>) -> Vec<Blemish> {
+    let shadows = blemishes.iter().filter(|blemish| blemish.is_shadow());
+    let shades: Vec<PixelRect> = shadows.map(|shadow| tree.rect(shadow.node).grown(REACH / 4)).collect();
+    blemishes.retain(|blemish| {
+        let is_slight =
+            matches!(blemish.reading, Reading::Color { delta, .. } if delta.peak() <= DEEPEST_SHADE);
+        let takes_shade = blemish.is_border() || (is_slight && blemish.property == "background-color");
+        !takes_shade || !shades.iter().any(|shade| shade.intersects(tree.rect(blemish.node)))
+    });
+    blemishes
+}
+
+/// Whether the ground right beside the box has changed, on one side at least.
+fn differs(matcher: &Matcher, placement: &Placement, node: NodeId) -> bool {
+    let least = LEAST_CHANGE[usize::from(!matcher.noise.exact)];
+    let (rect, target) = (matcher.tree.rect(node), placement.rect(node));
+    let has_changed = |side: Side| {
+        let [own, theirs] =
+            [(&matcher.scene.page, rect), (&matcher.scene.mockup, target)].map(|(picture, rect)| {
+                median(beside(rect, side, 3).filter_map(|point| brightness(picture, point)))
+            });
+        own.zip(theirs).is_some_and(|(own, theirs)| (own - theirs).abs() >= least)
+    };
+    Side::ALL.into_iter().any(has_changed)
+}
+
+fn beside(rect: PixelRect, side: Side, distance: i32) -> impl Iterator<Item = Offset> {
+    let strip = side.strip(rect, REACH).moved(side.inward(-distance));
+    points_along::<7>(strip).into_iter()
+}
+
+fn brightness(picture: &Picture, point: Offset) -> Option<f32> {
+    Tone::at(picture, point).map(Tone::luma)
+}
+
+/// Each side's samples end where another box begins.
+fn samples(matcher: &Matcher, placement: &Placement, node: NodeId) -> Vec<Sample> {
+    let (tree, scene) = (&matcher.tree, matcher.scene);
+    let (rect, target) = (tree.rect(node), placement.rect(node));
+    let is_open = |&(point, _): &(Offset, Offset)| {
+        matcher.painters.over(node, PixelRect::new(point.x, point.y, 1, 1)).next().is_none()
+    };
+    let mut all = Vec::new();
+    for side in Side::ALL {
+        let sample = |&distance: &i32| {
+            let points = beside(rect, side, distance).zip(beside(target, side, distance)).filter(is_open);
+            let pairs = points.filter_map(|(own, theirs)| {
+                brightness(&scene.page, own).zip(brightness(&scene.mockup, theirs))
+            });
+            let pairs: Vec<(f32, f32)> = pairs.collect();
+            let page = median(pairs.iter().map(|pair| pair.0))?;
+            let mockup = page + median(pairs.iter().map(|(own, theirs)| theirs - own))?;
+            Some(Sample { side, distance, page, mockup, ground: page })
+        };
+        let mut own: Vec<Sample> = DISTANCES.iter().map_while(sample).collect();
+        if tree.snapshot.style(node).has_shadow {
+            let ground = own.iter().map(|sample| sample.page.max(sample.mockup)).fold(0.0, f32::max);
+            own.iter_mut().for_each(|sample| sample.ground = ground);
+        }
+        all.extend(own);
+    }
+    all
+}
+
+/// The mockup's shadow in CSS, unless no shadow would account for the difference.
+fn value(samples: &[Sample]) -> Option<String> {
+    let sides = Side::ALL.into_iter().filter(|&side| samples.iter().any(|sample| sample.side == side));
+    let change = |near: bool| {
+        let part = samples.iter().filter(|sample| (sample.distance <= NEAR) == near);
+        mean(part.map(|sample| (sample.mockup - sample.page).abs()))
+    };
+    // One side alone could be a neighbour's, and what does not fade is a fill.
+    if sides.count() < 2 || change(true)? < 1.3 * change(false)? {
+        return None;
+    }
+    let places = OFFSETS.into_iter().flat_map(|y| [(0.0, y), (y, y)]);
+    let shadows =
+        places.flat_map(|(x, y)| BLURS.map(|blur| SPREADS.map(|spread| Shadow { x, y, blur, spread })));
+    // Few shadows have a spread, so one must fit clearly better to be taken.
+    let rated =
+        |shadow: Shadow| (shadow, shadow.fit(samples).1 * if shadow.spread == 0.0 { 1.0 } else { 1.5 });
+    let (shadow, _) = shadows.flatten().map(rated).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (alpha, error) = shadow.fit(samples);
+    let difference: f32 = samples.iter().map(|sample| (sample.mockup - sample.page).powi(2)).sum();
+    if error > (1.0 - SHARE_EXPLAINED) * difference {
+        return None;
+    }
+    if samples.iter().all(|sample| alpha * shadow.depth(sample) < 1.0) {
+        return Some("none".into());
+    }
+    let [x, y, blur, spread, alpha] =
+        [shadow.x, shadow.y, shadow.blur, shadow.spread, (alpha * 100.0).round() / 100.0].map(length::number);
+    Some(format!("rgba(0, 0, 0, {alpha}) {x}px {y}px {blur}px {spread}px"))
+}
