@@ -14,6 +14,8 @@ const SIMD = '-C target-feature=+simd128';
 const SMALL_CRATES = [
   'gif',
   'image',
+  'image-webp',
+  'miniz_oxide',
   'moxcms',
   'pxfm',
   ...['engine', 'formats', 'protocol'].map((own) => `pixelblame-${own}`),
@@ -79,7 +81,7 @@ export function buildSimdModule(name: string): void {
 /** The engine as it is shipped: under the 2 MB that a file of the extension may have, and without function names. */
 export function buildSmallEngine(): void {
   const small = SMALL_CRATES.map((name) => `package.${name}.opt-level="s"`);
-  const input = compile('engine', SIMD, {}, ['codegen-units=1', ...small]);
+  const input = compile('engine', SIMD, {}, ['codegen-units=1', 'package.pixelblame.opt-level=2', ...small]);
   whenChanged(input, 'engine', () => {
     bindgen('web', input, 'engine');
     const module = join(WASM, 'engine_bg.wasm');

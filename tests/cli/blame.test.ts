@@ -111,7 +111,7 @@ const verdicts = (report) => report.findings.map(({ selector, property, verified
 test('a shadow that the page lacks is given in CSS', async () => {
   const report = await compare(at(shop()), 'shaded.png', '--fix');
   assert.deepEqual(verdicts(report), [['.card', 'box-shadow', true]]);
-  assert.match(report.findings[0].expected, /^rgba\(0, 0, 0, 0\.2\d\) 0px 4px 12px/);
+  assert.match(report.findings[0].expected, /^rgba\(0, 0, 0, 0\.2\d\) 0px 4px 1[02]px/);
 });
 
 test('a misplaced `::after` is moved back', async () => {

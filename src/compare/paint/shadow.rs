@@ -74,7 +74,7 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let tree = &matcher.tree;
     let may_cast = |&node: &NodeId| {
         let rect = tree.rect(node);
-        (tree.is_filled(node) || tree.snapshot.style(node).has_shadow)
+        is_boxed(tree, node)
             && placement.anchored[node as usize]
             && rect.width().min(rect.height()) >= SMALLEST_BOX
             && tree.is_shown(node)
@@ -118,6 +118,11 @@ pub fn without_shaded(tree: &Tree, mut blemishes: Vec<Blemish>) -> Vec<Blemish> 
     blemishes
 }
 
+fn is_boxed(tree: &Tree, node: NodeId) -> bool {
+    let style = tree.snapshot.style(node);
+    tree.is_filled(node) || style.has_shadow || style.border_widths.iter().all(|&width| width > 0.0)
+}
+
 /// Whether the ground right beside the box has changed, on one side at least.
 fn differs(matcher: &Matcher, placement: &Placement, node: NodeId) -> bool {
     let least = LEAST_CHANGE[usize::from(!matcher.noise.exact)];
@@ -141,17 +146,27 @@ fn brightness(picture: &Picture, point: Offset) -> Option<f32> {
     Tone::at(picture, point).map(Tone::luma)
 }
 
-/// Each side's samples end where another box begins.
+/// Each side's samples end half way to the next box, whose own shadow begins there.
 fn samples(matcher: &Matcher, placement: &Placement, node: NodeId) -> Vec<Sample> {
     let (tree, scene) = (&matcher.tree, matcher.scene);
     let (rect, target) = (tree.rect(node), placement.rect(node));
-    let is_open = |&(point, _): &(Offset, Offset)| {
-        matcher.painters.over(node, PixelRect::new(point.x, point.y, 1, 1)).next().is_none()
+    let is_open = |point: Offset, distance: i32| {
+        let pixel = PixelRect::new(point.x, point.y, 1, 1);
+        let is_neighbour = |other| {
+            let is_under = tree.rect(other).encloses(pixel)
+                && matcher.painters.rank(other) < matcher.painters.rank(node);
+            is_boxed(tree, other)
+                && !tree.contains(node, other)
+                && !(is_under && tree.rect(other).intersects(rect))
+        };
+        !matcher.painters.meeting(pixel.grown(distance)).any(is_neighbour)
     };
     let mut all = Vec::new();
     for side in Side::ALL {
         let sample = |&distance: &i32| {
-            let points = beside(rect, side, distance).zip(beside(target, side, distance)).filter(is_open);
+            let points = beside(rect, side, distance)
+                .zip(beside(target, side, distance))
+                .filter(|&(point, _)| is_open(point, distance));
             let pairs = points.filter_map(|(own, theirs)| {
                 brightness(&scene.page, own).zip(brightness(&scene.mockup, theirs))
             });
@@ -186,7 +201,7 @@ fn value(samples: &[Sample]) -> Option<String> {
         places.flat_map(|(x, y)| BLURS.map(|blur| SPREADS.map(|spread| Shadow { x, y, blur, spread })));
     // Few shadows have a spread, so one must fit clearly better to be taken.
     let rated =
-        |shadow: Shadow| (shadow, shadow.fit(samples).1 * if shadow.spread == 0.0 { 1.0 } else { 1.5 });
+        |shadow: Shadow| (shadow, shadow.fit(samples).1 * if shadow.spread == 0.0 { 1.0 } else { 3.0 });
     let (shadow, _) = shadows.flatten().map(rated).min_by(|a, b| a.1.total_cmp(&b.1))?;
     let (alpha, error) = shadow.fit(samples);
     let difference: f32 = samples.iter().map(|sample| (sample.mockup - sample.page).powi(2)).sum();
