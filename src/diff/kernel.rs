@@ -26,7 +26,8 @@ pub fn changed_pixels(first: &Picture, second: &Picture, threshold: u8) -> Mask 
                 *word = changed_bits(tile, other, threshold);
             }
         }
-        if rest != other_rest {
+        // A fold is vectorised, and `!=` is not.
+        if rest.iter().zip(other_rest).fold(0, |differences, (a, b)| differences | (a ^ b)) != 0 {
             words[tiles.len()] = changed_bits(&padded(rest), &padded(other_rest), threshold);
         }
     }

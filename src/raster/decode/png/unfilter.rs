@@ -1,7 +1,7 @@
 //! Undoes PNG's row filters four pixels at a time, and widens RGB to RGBA on the way.
 
 use bytemuck::{cast, cast_slice};
-use wide::u8x16;
+use wide::{i8x16, u8x16};
 
 /// Four RGBA pixels.
 type Group = u8x16;
@@ -85,16 +85,30 @@ fn undo_paeth(residual: Group, before: Group, above: Group, above_before: Group)
     if lefts(before, guess) == corners {
         return guess;
     }
-    settle(residual, before, |left| paeth(left, above, corners))
+    settle(residual, before, paeth(above, corners))
 }
 
-/// Whichever of the three is nearest to `left + above - corner`, worked out without leaving eight bits.
+/// Predicts from the left pixel whichever of the three is nearest to `left + above - corner`.
+///
+/// Each pixel waits for the one to its left, so all that does not depend on that one is worked out first. Where `above`
+/// is at least `corner`, a falling `left` gives itself, then `above`, then `corner`, then itself again. Elsewhere the
+/// same holds for the inverted levels.
 #[inline(always)]
-fn paeth(left: Group, above: Group, corner: Group) -> Group {
-    let (low, high) = (left.min(above), left.max(above));
-    let (rise, fall) = (high.saturating_sub(corner), corner.saturating_sub(low));
-    let at_most_half = |part: Group, whole: Group| part.min(whole.saturating_sub(part)).simd_eq(part);
-    at_most_half(rise, fall).select(low, at_most_half(fall, rise).select(high, corner))
+fn paeth(above: Group, corner: Group) -> impl Fn(Group) -> Group {
+    let inversion = !above.max(corner).simd_eq(above);
+    let (high, low) = (above ^ inversion, corner ^ inversion);
+    let step = high - low;
+    let lowest = low.saturating_sub(step).saturating_sub(step.saturating_sub(Group::splat(1)));
+    // WebAssembly compares signed bytes in one instruction.
+    let sign = Group::splat(0x80);
+    let [first, second, third] = [high ^ sign, low.saturating_sub(step >> 1) ^ sign, lowest ^ sign];
+    let to_signed = inversion ^ sign;
+    move |left| {
+        let level = cast::<_, i8x16>(left ^ to_signed);
+        let under = |bound: Group| cast::<_, Group>(level.simd_lt(cast::<_, i8x16>(bound)));
+        (left ^ (under(first) & (left ^ above)))
+            ^ ((under(second) & (above ^ corner)) ^ (under(third) & (corner ^ left)))
+    }
 }
 
 #[cfg(test)]
@@ -109,7 +123,7 @@ mod tests {
                     let estimate = i32::from(left) + i32::from(above) - i32::from(corner);
                     [left, above, corner].into_iter().min_by_key(|&level| estimate.abs_diff(level.into()))
                 };
-                let ours = paeth(Group::splat(left), Group::splat(above), Group::from_array(*corners));
+                let ours = paeth(Group::splat(above), Group::from_array(*corners))(Group::splat(left));
                 assert_eq!(ours.to_array().map(Some), corners.map(nearest));
             }
         }
