@@ -53,9 +53,9 @@ fn inflate<const CHANNELS: usize>(mut data: &[u8], width: usize, height: usize) 
     // The chunks' own checksums cover the same bytes.
     inflater.ignore_adler32();
     let mut rows = Rows::<CHANNELS>::new(width);
-    let mut rgba = Vec::with_capacity(width * height * 4);
+    let mut rgba = Vec::with_capacity(width * height * 4 + GROUP_BYTES);
 
-    for _ in 0..height {
+    for row in 1..=height {
         while written - read < line {
             let spent = read.min(written.saturating_sub(HISTORY));
             window.copy_within(spent..written, 0);
@@ -66,7 +66,8 @@ fn inflate<const CHANNELS: usize>(mut data: &[u8], width: usize, height: usize) 
             }
             (data, written) = (&data[taken..], written + given);
         }
-        rgba.extend_from_slice(&rows.next(window[read], &window[read + 1..])?[..width * 4]);
+        rows.next(window[read], &window[read + 1..], &mut rgba)?;
+        rgba.truncate(row * width * 4);
         read += line;
     }
     Some(rgba)

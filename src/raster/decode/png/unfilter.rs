@@ -1,6 +1,6 @@
 //! Undoes PNG's row filters four pixels at a time, and widens RGB to RGBA on the way.
 
-use bytemuck::{cast, cast_slice};
+use bytemuck::cast;
 use wide::{i8x16, u8x16};
 
 /// Four RGBA pixels.
@@ -23,31 +23,34 @@ impl<const CHANNELS: usize> Rows<CHANNELS> {
         Self { groups: vec![Self::OUTSIDE; width.div_ceil(4)] }
     }
 
-    /// The next row as RGBA, with spare pixels at its end; `None` if there is no such filter.
+    /// Adds the next row to `rgba`, with up to three spare pixels at its end; `None` if there is no such filter.
     /// `bytes` must go on for `GROUP_BYTES` past the row.
-    pub fn next(&mut self, filter: u8, bytes: &[u8]) -> Option<&[u8]> {
+    #[inline(always)]
+    pub fn next(&mut self, filter: u8, bytes: &[u8], rgba: &mut Vec<u8>) -> Option<()> {
         match filter {
-            0 => self.each(bytes, |residual, _, _, _| residual + Self::OUTSIDE),
-            1 => self.each(bytes, |residual, left, _, _| settle(residual, left, |left| left)),
-            2 => self.each(bytes, |residual, _, above, _| residual + above),
-            3 => {
-                self.each(bytes, |residual, left, above, _| settle(residual, left, |left| mean(left, above)))
-            }
-            4 => self.each(bytes, undo_paeth),
+            0 => self.each(bytes, rgba, |residual, _, _, _| residual + Self::OUTSIDE),
+            1 => self.each(bytes, rgba, undo_sub),
+            2 => self.each(bytes, rgba, |residual, _, above, _| residual + above),
+            3 => self.each(bytes, rgba, |residual, left, above, _| {
+                settle(residual, left, |left| mean(left, above))
+            }),
+            4 => self.each(bytes, rgba, undo_paeth),
             _ => return None,
         }
-        Some(cast_slice(&self.groups))
+        Some(())
     }
 
     /// `undo` takes a group's residual, and the groups to its left, above it and above that left one.
     #[inline(always)]
-    fn each(&mut self, bytes: &[u8], undo: impl Fn(Group, Group, Group, Group) -> Group) {
+    fn each(&mut self, bytes: &[u8], rgba: &mut Vec<u8>, undo: impl Fn(Group, Group, Group, Group) -> Group) {
         let (mut left, mut corner) = (Self::OUTSIDE, Self::OUTSIDE);
         for (group, &packed) in self.groups.iter_mut().zip(bytes.array_windows().step_by(4 * CHANNELS)) {
             let residual =
                 if CHANNELS == 3 { widened(Group::from_array(packed)) } else { Group::from_array(packed) };
             left = undo(residual, left, *group, corner);
             corner = std::mem::replace(group, left);
+            // Here and not after the row, so that memory takes it while the next group is worked out.
+            rgba.extend_from_slice(&left.to_array());
         }
     }
 }
@@ -70,6 +73,14 @@ fn lefts(before: Group, group: Group) -> Group {
 #[inline(always)]
 fn settle(residual: Group, before: Group, predict: impl Fn(Group) -> Group) -> Group {
     (0..4).fold(before, |group, _| residual + predict(lefts(before, group)))
+}
+
+/// A running sum, of which only the last step waits for the group before.
+#[inline(always)]
+fn undo_sub(residual: Group, before: Group, _: Group, _: Group) -> Group {
+    let pairs = residual + lefts(Group::splat(0), residual);
+    let ([first, second, ..], [.., last]) = (cast::<_, [u32; 4]>(pairs), cast::<_, [u32; 4]>(before));
+    pairs + cast::<_, Group>([0, 0, first, second]) + cast::<_, Group>([last; 4])
 }
 
 #[inline(always)]
