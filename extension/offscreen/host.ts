@@ -22,11 +22,14 @@ export interface HostedTab {
 }
 
 export interface TabHost extends Host {
-  /** Whether a capture failed because the page was resized, or was not still after all. Another run may do better. */
-  wasDisturbed(): boolean;
+  /** Whether the page was resized under a capture, or was not still after all. Another run may do better. */
+  wasDisturbed(): Promise<boolean>;
   /** Resolves once no call is still at work on the page, which must be so before it is put back. */
   idle(): Promise<unknown>;
 }
+
+const disturbance = (what: string): Error =>
+  new PixelblameError('capture-failed', `${what} during the capture. Compare again.`);
 
 const putsPatchesOn = (request: ProbeRequest): boolean =>
   typeof request === 'object' && 'set-patches' in request && request['set-patches'].patches.length > 0;
@@ -40,7 +43,9 @@ export function createHost({ tabId, page, width, begun, hasty, signal, onActivit
   let viewport: CssSize = { width: 0, height: 0 };
   let stage: Activity['stage'] = 'preparing';
   let working: Promise<unknown> = Promise.allSettled([traits, begun]);
-  let disturbed = false;
+  let resized = false;
+  /** The engine reads a capture at once, but nothing more is done to the page until it is known to have been still. */
+  let wasStill = Promise.resolve(true);
   /** The capture of a page of one screen, which is under way while the engine takes its snapshot. */
   let early: Promise<Tile> | undefined;
 
@@ -51,10 +56,13 @@ export function createHost({ tabId, page, width, begun, hasty, signal, onActivit
   }
 
   async function confirm(): Promise<void> {
-    const [still, now] = await Promise.all([page.stayedStill(), page.viewport()]);
-    if (still && Math.abs(now.width - viewport.width) <= 1 && Math.abs(now.height - viewport.height) <= 1) return;
-    disturbed = true;
-    throw new PixelblameError('capture-failed', 'The window was resized while the page was captured. Compare again.');
+    const now = await page.viewport();
+    resized ||= Math.abs(now.width - viewport.width) > 1 || Math.abs(now.height - viewport.height) > 1;
+    if (resized) throw disturbance('The window was resized');
+  }
+
+  async function demandStillness(): Promise<void> {
+    if (!(await wasStill)) throw disturbance('The page changed');
   }
 
   const onTile = (done: number, total: number): void => onActivity({ stage, steps: { done, total } });
@@ -67,8 +75,7 @@ export function createHost({ tabId, page, width, begun, hasty, signal, onActivit
   }
 
   async function prepare(wanted: number | undefined): Promise<Conditions> {
-    await discardEarly();
-    await begun;
+    await Promise.all([begun, discardEarly(), demandStillness()]);
     await page.wake();
     const notes = await width.set(page, wanted);
     signal.throwIfAborted();
@@ -88,11 +95,14 @@ export function createHost({ tabId, page, width, begun, hasty, signal, onActivit
         early = undefined;
         const capture = (await traits).drawsAnyArea ? drawStrips : captureTiles;
         const tiles = taken && isWithin(area, viewport) ? [taken] : await capture(capturing(), area);
+        // A page that has gone fails the next call too.
+        wasStill = page.stayedStill().catch(() => true);
         await page.finishPosing();
         return tiles;
       }),
     ask: (request) =>
       track(async () => {
+        await demandStillness();
         if (putsPatchesOn(request)) await discardEarly();
         const answer = await page.ask(request);
         // The page would idle until the capture is done.
@@ -103,7 +113,7 @@ export function createHost({ tabId, page, width, begun, hasty, signal, onActivit
       stage = next;
       onActivity({ stage });
     },
-    wasDisturbed: () => disturbed,
+    wasDisturbed: async () => resized || !(await wasStill),
     idle: async () => {
       // A call that ends may have started another.
       for (let awaited: unknown; awaited !== working; await awaited) awaited = working;

@@ -78,14 +78,11 @@ export class Tab {
         const ended = new AbortController();
         const hosted = { tabId: this.#id, page, width: this.width, begun, hasty: run === 1, onActivity };
         const host = createHost({ ...hosted, signal: AbortSignal.any([signal, ended.signal]) });
-        try {
-          return await work(host);
-        } catch (thrown) {
-          if (!host.wasDisturbed() || run === MOST_RUNS) throw thrown;
-        } finally {
-          ended.abort();
-          await host.idle();
-        }
+        const outcome = work(host);
+        await Promise.allSettled([outcome]);
+        ended.abort();
+        await host.idle();
+        if (run === MOST_RUNS || signal.aborted || !(await host.wasDisturbed())) return await outcome;
       }
     } finally {
       end({ stage: 'restoring' });
