@@ -15,7 +15,7 @@ const MOST_PEERS: usize = 12;
 
 /// A place among a parent's children.
 struct Vacancy {
-    /// The child beside it, or the parent if that has none.
+    /// The child beside it, or the parent where there is none.
     neighbour: NodeId,
     parent: NodeId,
     index: usize,
@@ -45,7 +45,10 @@ pub fn neighbours(tree: &Tree, [before, after]: [NodeId; 2], axis: Axis, lacking
     };
     let closed = below_fork(before).map(|node| beside(node, true));
     let opened = below_fork(after).map(|node| beside(node, false));
-    let hollow = (before + 1..after).filter(|&node| tree.is_hollow(node)).map(inside);
+    let hollow = (before + 1..after)
+        .filter(|&node| tree.is_hollow(node))
+        .chain(tree.has_words(after).then_some(after))
+        .map(inside);
 
     let mut rated: Vec<(NodeId, f32)> = closed
         .chain(opened)
@@ -60,10 +63,12 @@ fn doubt(tree: &Tree, vacancy: &Vacancy, across: Axis, lacking: PixelRect) -> f3
     let [room, needed] = [tree.rect(vacancy.parent).grown(8), lacking].map(|rect| across.ends(rect));
     let children = tree.children(vacancy.parent).take(2).count();
     let overhangs = children > 0 && (needed.0 < room.0 || needed.1 > room.1);
+    let is_between_cells = tree.snapshot.style(vacancy.parent).display == "table-row";
     let depth = tree.snapshot.lineage(vacancy.neighbour).count();
     (vacancy.misfit as f32 / 16.0).min(3.0)
         + 2.0 * f32::from(overhangs)
         + f32::from(tree.has_words(vacancy.parent))
+        + 1.5 * f32::from(is_between_cells)
         - 1.5 * share_of_fuller_peers(tree, vacancy).sqrt()
         - 0.2 * (2 - children) as f32
         - 0.03 * depth as f32

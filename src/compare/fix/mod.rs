@@ -10,7 +10,7 @@ use crate::Result;
 use crate::host::Host;
 use crate::protocol::{CompareOptions, Method};
 use guessing::Hindsight;
-use outcome::{Outcome, attempt, burden, wrong_pixels};
+use outcome::{Outcome, attempt, wrong_pixels};
 
 /// Each round costs a capture of the whole page. The second and third correct values that were read roughly.
 const ROUNDS: usize = 3;
@@ -29,8 +29,8 @@ pub async fn verify(
         if let Some(guessed) = (Hindsight { blame, best: best.as_ref(), mended }).amend(host, scene).await? {
             let outcome = try_remedies(host, scene, guessed, options).await?;
             // A guess that mends its own corner can wreck the rest of the page.
-            let before = burden(best.as_ref().map_or(&blame.causes, |best| &best.left));
-            let outcome = outcome.filter(|outcome| outcome.left.is_empty() || burden(&outcome.left) < before);
+            let before = best.as_ref().map_or(&blame.causes, |best| &best.left).len();
+            let outcome = outcome.filter(|outcome| outcome.left.len() < before.max(1));
             best = best.into_iter().chain(outcome).min_by_key(|outcome| outcome.wrong_pixels);
         }
     }

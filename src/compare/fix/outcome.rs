@@ -56,11 +56,6 @@ pub fn wrong_pixels(scene: &Scene) -> u64 {
     mask.count()
 }
 
-/// How much is wrong, in all.
-pub fn burden(causes: &[Cause]) -> f32 {
-    causes.iter().map(|cause| cause.importance).sum()
-}
-
 impl Outcome {
     pub fn pixels_agree(&self, exact: bool, wrong_before: u64) -> bool {
         !exact || self.wrong_pixels as f32 <= SHARE_LEFT * wrong_before as f32

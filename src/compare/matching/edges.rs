@@ -4,7 +4,7 @@ use super::edge::Edge;
 use super::piece::Shape;
 use super::pose::Pose;
 use super::{FOUND, GOOD_ENOUGH_TO_SEARCH, Matcher, Spot, State};
-use crate::compare::side::Axis;
+use crate::compare::side::{Axis, Side};
 use crate::raster::{Offset, PixelRect};
 use std::collections::HashMap;
 
@@ -12,6 +12,7 @@ use std::collections::HashMap;
 const REACH: i32 = 56;
 /// A mockup whose height is off by more than this was cropped or extended, not laid out differently.
 const PAGE_END_REACH: i32 = 48;
+const SAME_STEP: f32 = 0.98;
 
 pub struct EdgeFinder<'a> {
     pub matcher: &'a Matcher<'a>,
@@ -73,7 +74,7 @@ impl EdgeFinder<'_> {
                 if score > best.score && (score > FOUND || nudge == 0) {
                     best = Spot::found(strip.moved(shift), shift, score);
                 }
-                if best.score > 0.98 {
+                if best.score > SAME_STEP {
                     return best;
                 }
             }
@@ -126,9 +127,10 @@ impl EdgeFinder<'_> {
                 let shifts = (0..=reach)
                     .flat_map(|distance| [distance, -distance])
                     .flat_map(|distance| starts.map(|start| start + axis.offset(distance)));
-                let mut alike = shifts.filter(|&shift| {
-                    edge.likeness(&self.matcher.scene.mockup, strip.moved(shift)) >= GOOD_ENOUGH_TO_SEARCH
-                });
+                let is_rival = self.matcher.noise.exact && spots[index].is_found();
+                let least = if is_rival { SAME_STEP } else { GOOD_ENOUGH_TO_SEARCH };
+                let mut alike = shifts
+                    .filter(|&shift| edge.likeness(&self.matcher.scene.mockup, strip.moved(shift)) >= least);
                 if let Some(shift) = alike.find(|&shift| !is_taken(strip.moved(shift))) {
                     spots[index] = self.best_of(edge, *strip, [shift].into_iter());
                 }
@@ -141,6 +143,6 @@ impl EdgeFinder<'_> {
 }
 
 /// The line between pixels on which a box ends.
-fn boundary(strip: PixelRect, side: crate::compare::side::Side) -> i32 {
+fn boundary(strip: PixelRect, side: Side) -> i32 {
     side.axis().of(strip.origin()) + i32::from(!side.opens())
 }

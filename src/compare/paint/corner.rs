@@ -2,7 +2,7 @@
 
 use super::tone::Tone;
 use super::{Blemish, Reading};
-use crate::compare::matching::Matcher;
+use crate::compare::matching::{FOUND, Matcher};
 use crate::compare::placement::Placement;
 use crate::compare::side::Side;
 use crate::compare::statistics::median;
@@ -30,7 +30,7 @@ const RESAMPLED_ERROR: f32 = 3.6;
 pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     let mut sides_found: BTreeMap<NodeId, [bool; 4]> = BTreeMap::new();
     for (piece, spot) in matcher.pieces.iter().zip(&placement.spots) {
-        if let Some(side) = piece.side().filter(|_| spot.score > crate::compare::matching::FOUND) {
+        if let Some(side) = piece.side().filter(|_| spot.score > FOUND) {
             sides_found.entry(piece.node).or_default()[side as usize] = true;
         }
     }

@@ -65,11 +65,19 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
             .map(|reading| ("text-decoration-line", reading));
         let (property, reading) = underlined.or_else(|| {
             let recoloured = gains.recolouring(ink)?;
-            Some(gains.reweighting(ink).map_or(("color", recoloured), |reading| ("font-weight", reading)))
+            let reweighted = gains.reweighting(ink).map(|reading| ("font-weight", reading));
+            reweighted.or((matcher.noise.exact || is_reachable(&recoloured)).then_some(("color", recoloured)))
         })?;
         Some(Blemish { node: ink.node, property: property.into(), reading })
     };
     inks.iter().filter_map(blemish).collect()
+}
+
+/// Nothing is blacker than black, so there a little more ink is the rasteriser's.
+fn is_reachable(reading: &Reading) -> bool {
+    let &Reading::Color { seen, delta, error } = reading else { return true };
+    let beyond = (seen + delta).0.map(|level| level - level.clamp(0.0, 255.0));
+    Tone(beyond).peak() < 0.7 * delta.peak() || delta.peak() > 2.0 * error
 }
 
 /// The piece with room for another rasteriser's spill, and for an underline.

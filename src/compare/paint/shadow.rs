@@ -8,6 +8,7 @@ use crate::compare::placement::Placement;
 use crate::compare::side::{Side, points_along};
 use crate::compare::statistics::{mean, median};
 use crate::compare::tree::Tree;
+use crate::order::Order;
 use crate::protocol::NodeId;
 use crate::raster::{Offset, Picture, PixelRect};
 use std::collections::BTreeMap;
@@ -19,7 +20,7 @@ const DISTANCES: [i32; 10] = [2, 3, 4, 6, 8, 11, 15, 20, 28, REACH];
 const NEAR: i32 = 4;
 const SMALLEST_BOX: i32 = 16;
 /// Levels by which the ground beside a box must differ, in a screenshot and in an export.
-const LEAST_CHANGE: [f32; 2] = [2.0, 4.0];
+const LEAST_CHANGE: [f32; 2] = [2.0, 6.0];
 /// A shadow that accounts for less of the difference than this is not what differs.
 const SHARE_EXPLAINED: f32 = 0.8;
 /// No shade of a neighbour's shadow changes a colour by more.
@@ -56,17 +57,33 @@ impl Shadow {
         sample.ground / (1.0 + (3.4 * (sample.distance as f32 - 0.5 - edge) / self.blur).exp())
     }
 
-    /// The opacity that fits best, and the squared error that it leaves.
-    fn fit(self, samples: &[Sample]) -> (f32, f32) {
-        let (mut own, mut shared, mut seen) = (1.0, 0.0, 0.0);
-        for sample in samples {
-            let (depth, darkening) = (self.depth(sample), sample.ground - sample.mockup);
-            own += depth * depth;
-            shared += depth * darkening;
-            seen += darkening * darkening;
+    /// The one that fits best.
+    fn opacity(self, samples: &[Sample]) -> f32 {
+        let terms = samples.iter().map(|sample| (self.depth(sample), sample.ground - sample.mockup));
+        let (own, shared) = terms
+            .fold((1.0, 0.0), |(own, shared), (depth, seen)| (own + depth * depth, shared + depth * seen));
+        (shared / own).clamp(0.0, 1.0)
+    }
+
+    fn error(self, alpha: f32, samples: &[Sample]) -> f32 {
+        samples
+            .iter()
+            .map(|sample| (sample.ground - alpha * self.depth(sample) - sample.mockup).powi(2))
+            .sum()
+    }
+
+    fn explains(self, alpha: f32, samples: &[Sample]) -> bool {
+        let difference: f32 = samples.iter().map(|sample| (sample.mockup - sample.page).powi(2)).sum();
+        self.error(alpha, samples) < (1.0 - SHARE_EXPLAINED) * difference
+    }
+
+    fn css(self, alpha: f32, samples: &[Sample]) -> String {
+        if samples.iter().all(|sample| alpha * self.depth(sample) < 1.0) {
+            return "none".into();
         }
-        let alpha = (shared / own).clamp(0.0, 1.0);
-        (alpha, seen - 2.0 * alpha * shared + alpha * alpha * own)
+        let [x, y, blur, spread, alpha] =
+            [self.x, self.y, self.blur, self.spread, (alpha * 100.0).round() / 100.0].map(length::number);
+        format!("rgba(0, 0, 0, {alpha}) {x}px {y}px {blur}px {spread}px")
     }
 }
 
@@ -79,23 +96,38 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
             && rect.width().min(rect.height()) >= SMALLEST_BOX
             && tree.is_shown(node)
     };
-    // Boxes of one style have one shadow, so it is fitted once.
-    let mut by_style: BTreeMap<u32, String> = BTreeMap::new();
+    let changed = tree
+        .ids()
+        .filter(|node| !matcher.is_hand_drawn() && may_cast(node) && differs(matcher, placement, *node));
+    let mut seen: Vec<(NodeId, Vec<Sample>)> =
+        changed.map(|node| (node, samples(matcher, placement, node))).collect();
+    // A design has few shadows, so the box that shows most of one speaks for the others.
+    seen.order_by_key(|(_, samples)| std::cmp::Reverse(samples.len()));
+    let mut known: Vec<(Shadow, f32)> = Vec::new();
+    let mut casters: BTreeMap<NodeId, String> = BTreeMap::new();
+    for (node, samples) in seen.iter().filter(|(_, samples)| fades(samples)) {
+        let explains = |&(shadow, alpha): &(Shadow, f32)| shadow.explains(alpha, samples);
+        if !known.iter().any(explains) {
+            known.extend(best_fit(samples).filter(explains));
+        }
+        casters.extend(
+            known
+                .iter()
+                .find(|known| explains(known))
+                .map(|&(shadow, alpha)| (*node, shadow.css(alpha, samples))),
+        );
+    }
+
     let mut blemishes: Vec<Blemish> = Vec::new();
-    for node in tree.ids().filter(|_| !matcher.is_hand_drawn()).filter(may_cast) {
+    for (node, expected) in casters {
+        let has_shadow = tree.snapshot.style(node).has_shadow;
+        // A part at its container's edge shows the same shade, which is the part's only if it casts one.
         let is_part = blemishes.last().is_some_and(|outer| tree.contains(outer.node, node));
-        if (is_part && !tree.snapshot.style(node).has_shadow) || !differs(matcher, placement, node) {
+        if is_part && !has_shadow {
             continue;
         }
-        let style = tree.snapshot.node(node).style;
-        let known = by_style.get(&style).cloned();
-        let Some(expected) = known.or_else(|| value(&samples(matcher, placement, node))) else {
-            continue;
-        };
-        by_style.insert(style, expected.clone());
-        // What a part casts from its container's edge is not the container's.
         blemishes.pop_if(|_| is_part);
-        let actual = if tree.snapshot.style(node).has_shadow { "a shadow" } else { "none" }.into();
+        let actual = if has_shadow { "a shadow" } else { "none" }.into();
         blemishes.push(Blemish {
             node,
             property: "box-shadow".into(),
@@ -185,33 +217,25 @@ fn samples(matcher: &Matcher, placement: &Placement, node: NodeId) -> Vec<Sample
     all
 }
 
-/// The mockup's shadow in CSS, unless no shadow would account for the difference.
-fn value(samples: &[Sample]) -> Option<String> {
-    let sides = Side::ALL.into_iter().filter(|&side| samples.iter().any(|sample| sample.side == side));
+/// A difference that does not fade with distance is a fill.
+fn fades(samples: &[Sample]) -> bool {
     let change = |near: bool| {
         let part = samples.iter().filter(|sample| (sample.distance <= NEAR) == near);
         mean(part.map(|sample| (sample.mockup - sample.page).abs()))
     };
-    // One side alone could be a neighbour's, and what does not fade is a fill.
-    if sides.count() < 2 || change(true)? < 1.3 * change(false)? {
-        return None;
-    }
+    samples.iter().any(|sample| sample.distance > 2 * NEAR)
+        && change(true).zip(change(false)).is_some_and(|(near, far)| near >= 1.3 * far)
+}
+
+/// With its opacity.
+fn best_fit(samples: &[Sample]) -> Option<(Shadow, f32)> {
     let places = OFFSETS.into_iter().flat_map(|y| [(0.0, y), (y, y)]);
     let shadows =
         places.flat_map(|(x, y)| BLURS.map(|blur| SPREADS.map(|spread| Shadow { x, y, blur, spread })));
-    // Few shadows have a spread, so one must fit clearly better to be taken.
-    let rated =
-        |shadow: Shadow| (shadow, shadow.fit(samples).1 * if shadow.spread == 0.0 { 1.0 } else { 3.0 });
-    let (shadow, _) = shadows.flatten().map(rated).min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let (alpha, error) = shadow.fit(samples);
-    let difference: f32 = samples.iter().map(|sample| (sample.mockup - sample.page).powi(2)).sum();
-    if error > (1.0 - SHARE_EXPLAINED) * difference {
-        return None;
-    }
-    if samples.iter().all(|sample| alpha * shadow.depth(sample) < 1.0) {
-        return Some("none".into());
-    }
-    let [x, y, blur, spread, alpha] =
-        [shadow.x, shadow.y, shadow.blur, shadow.spread, (alpha * 100.0).round() / 100.0].map(length::number);
-    Some(format!("rgba(0, 0, 0, {alpha}) {x}px {y}px {blur}px {spread}px"))
+    let rated = |shadow: Shadow| {
+        let alpha = shadow.opacity(samples);
+        // Few shadows have a spread, so one must fit clearly better to be taken.
+        ((shadow, alpha), shadow.error(alpha, samples) * if shadow.spread == 0.0 { 1.0 } else { 3.0 })
+    };
+    shadows.flatten().map(rated).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(fit, _)| fit)
 }
