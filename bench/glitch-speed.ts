@@ -15,7 +15,7 @@ import type { Contenders } from './glitch-speed-page.ts';
 const WARM_UP_ROUNDS = 10;
 const ROUNDS = 40;
 /** A frame may take at most this share of the baseline's time. */
-const TARGET = 0.5;
+const TARGET = 1 / 3;
 
 const entryPoints = [join(ROOT, 'bench/glitch-speed-page.ts')];
 const [bundle] = buildSync({ entryPoints, bundle: true, format: 'esm', write: false }).outputFiles;
@@ -70,7 +70,7 @@ try {
     console.log(`| ${name} | ${best.toFixed(1)} | ${median.toFixed(1)} | ${(best / baseline).toFixed(2)} |`);
   }
   if (!results.slice(1).every(({ best }) => best <= TARGET * baseline)) {
-    console.error(`\nA frame takes more than ${TARGET} of the baseline's time.`);
+    console.error(`\nA frame takes more than ${TARGET.toFixed(2)} of the baseline's time.`);
     process.exitCode = 1;
   }
 } finally {

@@ -28,10 +28,12 @@ def surface(frame: Tensor) -> Tensor:
     """
     kernels = [[[[share * step for step in row] for row in steps] for share in mix]
                for mix in MIXES for steps in STEPS]  # fmt: skip
-    steps = functional.conv2d(frame, frame.new_tensor(kernels), stride=2).abs()
+    # tract pools more slowly than it convolves, so the colours are means in the same convolution.
+    means = [[[[(own == kept) / 4] * 2] * 2 for own in range(3)] for kept in range(3)]
+    measured = functional.conv2d(frame, frame.new_tensor([*kernels, *means]), stride=2)
+    steps, colors = measured[:, :9].abs(), measured[:, 9:]
     # The grey steps stay apart, since a stretched texture has them in one direction only.
     sums = [[index == kept for index in range(9)] for kept in range(3)] + [[0] * 3 + [1] * 6]
     gradients = functional.conv2d(steps, frame.new_tensor(sums)[..., None, None])
-    colors = functional.avg_pool2d(frame, 2)
     clipped = ((torch.cat([colors, -colors], 1) - CLIPPED_BEYOND) * CLIPPED_SHARPNESS).sigmoid()
     return torch.cat([colors, loudness(gradients), clipped], 1)

@@ -10,6 +10,8 @@ from .measures import SURFACE_CHANNELS, surface
 from .pictures import FRAME_SIZE
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
+# The backbone's first layer, which is never trained here, all but never lights these channels.
+DEAD_CHANNELS = (2, 5, 19, 20, 22, 29, 31)
 # Pixels per cell of the fault map.
 CELL = 8
 # Heat passes 0.5 one logit before the score does, so a region is the fault and not just its peak.
@@ -26,12 +28,21 @@ def convolution(
     )
 
 
+def drop_dead_channels(first: nn.Conv2d, norm: nn.BatchNorm2d, second: nn.Conv2d) -> None:
+    live = [channel for channel in range(first.out_channels) if channel not in DEAD_CHANNELS]
+    for tensor in (first.weight, norm.weight, norm.bias, norm.running_mean, norm.running_var):
+        tensor.data = tensor.data[live]
+    second.weight.data = second.weight.data[:, live]
+    first.out_channels = norm.num_features = second.in_channels = len(live)
+
+
 class GlitchNet(nn.Module):
     size = FRAME_SIZE
 
     def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
         trunk = timm.create_model(BACKBONE, pretrained=pretrained)
+        drop_dead_channels(trunk.conv_stem, trunk.bn1, trunk.blocks[0][0].conv)
         self.stem = nn.Sequential(trunk.conv_stem, trunk.bn1, trunk.blocks[0])
         self.stride8 = trunk.blocks[1]
         self.stride16 = trunk.blocks[2]

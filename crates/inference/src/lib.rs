@@ -1,6 +1,7 @@
 //! Runs a glitch model with tract. What goes in and what comes out is the engine's business.
 
 mod contract;
+mod kernel;
 
 use contract::Layout;
 use tract_onnx::prelude::*;
