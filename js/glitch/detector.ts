@@ -34,9 +34,11 @@ function open(source: FrameSource): GameFrame {
 
 export class Detector {
   readonly #network: Network;
+  readonly #input: Float32Array;
 
   constructor(onnx: Uint8Array) {
     this.#network = blamingModel(() => new Network(onnx));
+    this.#input = new Float32Array(3 * this.#network.width * this.#network.height);
   }
 
   /** Makes the frames that follow quick, and throws if the model's outputs are no probabilities. */
@@ -50,8 +52,8 @@ export class Detector {
 
   check(source: FrameSource, { heatMap = false } = {}): Checked {
     using frame = open(source);
-    const input = frame.tensor(this.#network.width, this.#network.height);
-    using output = blamingModel(() => this.#network.run(input));
+    frame.writeTensor(this.#network.width, this.#network.height, this.#input);
+    using output = blamingModel(() => this.#network.run(this.#input));
     return { verdict: frame.judge(output), heatMap: heatMap ? frame.heatMap(output) : undefined };
   }
 }

@@ -6,6 +6,7 @@ mod frame;
 mod heat;
 mod layout;
 mod painting;
+mod telltale;
 mod verdict;
 
 pub use diagnosis::diagnose;

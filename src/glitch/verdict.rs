@@ -1,12 +1,14 @@
 use super::diagnosis::diagnose;
 use super::heat::Heat;
 use super::layout::{Finding, find_fault};
-use super::{Frame, THRESHOLD};
+use super::{Frame, THRESHOLD, telltale};
 use crate::Result;
 use crate::protocol::{ErrorCode, Failure, FrameVerdict, GlitchKind};
 
 /// A fast sigmoid overshoots 0 and 1 by a rounding error; logits overshoot by far more.
 const ROUNDING: f32 = 1e-3;
+/// From any lower, telltale colours flagged clean validation pictures too.
+const DOUBT: std::ops::Range<f32> = 0.25..THRESHOLD;
 
 /// A network's outputs for one frame, checked.
 pub struct Prediction {
@@ -32,13 +34,14 @@ impl Prediction {
         Ok(Self { score, heat, likeliest_kind })
     }
 
-    /// A mirrored frame, a copied area or a black border is measured, so it overrules the network.
-    pub fn with_layout_of(self, frame: &Frame) -> Self {
-        find_fault(frame.picture()).map_or(self, |Finding { kind, areas }| Self {
-            score: 1.0,
-            heat: Heat::on(frame, &areas),
-            likeliest_kind: Some(kind),
-        })
+    /// A mirrored frame, a copied area or a black border is measured, so it overrules the network. Where the
+    /// network is in doubt, the colours at its peak decide.
+    pub fn with_measures_of(self, frame: &Frame) -> Self {
+        if let Some(Finding { kind, areas }) = find_fault(frame.picture()) {
+            return Self { score: 1.0, heat: Heat::on(frame, &areas), likeliest_kind: Some(kind) };
+        }
+        let is_settled = DOUBT.contains(&self.score) && telltale::surround(frame.picture(), self.heat.peak());
+        Self { score: if is_settled { THRESHOLD } else { self.score }, ..self }
     }
 
     pub(super) fn is_glitch(&self) -> bool {

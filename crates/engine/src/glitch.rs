@@ -38,8 +38,10 @@ impl GameFrame {
         picture.and_then(Frame::new).map(Self).map_err(thrown)
     }
 
-    pub fn tensor(&self, width: i32, height: i32) -> Vec<f32> {
-        self.0.tensor(width, height)
+    /// `into` holds three planes of this size.
+    #[wasm_bindgen(js_name = writeTensor)]
+    pub fn write_tensor(&self, width: i32, height: i32, into: &js_sys::Float32Array) {
+        into.copy_from(&self.0.tensor(width, height));
     }
 
     #[wasm_bindgen(unchecked_return_type = "import('../../js/runtime/generated/protocol.ts').FrameVerdict")]
@@ -55,7 +57,7 @@ impl GameFrame {
 
     fn prediction(&self, output: &NetworkOutput) -> Result<Prediction, JsValue> {
         Prediction::new(&self.0, output.score(), &output.heat(), output.heat_width(), &output.kinds())
-            .map(|prediction| prediction.with_layout_of(&self.0))
+            .map(|prediction| prediction.with_measures_of(&self.0))
             .map_err(thrown)
     }
 }

@@ -8,12 +8,15 @@ use std::ops::Range;
 
 /// Eight levels, a pixel apart, identify a place on a line.
 const KEY_REACH: usize = 16;
+const PLACE_BITS: u64 = (1 << 24) - 1;
 /// Repeats closer together than this share of the frame are tiles or letters.
 const LEAST_PERIOD: f32 = 1.0 / 16.0;
 /// Share of all the frame's repeats that must have the one period. Tile maps have many.
 const LEAST_AGREEMENT: f32 = 0.7;
 const FEWEST_REPEATS: usize = 30;
 const FEWEST_LINES: usize = 8;
+/// The repeats must lie at this many places along the lines. Those of a road's lanes lie at one or two.
+const FEWEST_PLACES: usize = 6;
 /// Share of the area that must equal its copy.
 const LEAST_EQUAL: f32 = 0.95;
 /// Share of the lines that must break at the seam, and how many times more than in the busiest
@@ -37,11 +40,15 @@ pub fn copied_area(lines: &Lines) -> Option<PixelRect> {
     let shortest = (LEAST_PERIOD * lines.length() as f32) as usize;
     let period = (shortest..lines.length()).max_by_key(|&period| votes[period])?;
     repeats.retain(|repeat| repeat.period == period);
-    if repeats.len() < FEWEST_REPEATS || share(repeats.len(), all) < LEAST_AGREEMENT {
+    let places: Vec<usize> = repeats.iter().map(|repeat| repeat.at).collect();
+    if repeats.len() < FEWEST_REPEATS
+        || share(repeats.len(), all) < LEAST_AGREEMENT
+        || distinct(places.clone()) < FEWEST_PLACES
+    {
         return None;
     }
     let band = bulk(repeats.iter().map(|repeat| repeat.line).collect());
-    let original = bulk(repeats.iter().map(|repeat| repeat.at).collect());
+    let original = bulk(places);
     let rows: Vec<&[u8]> = lines.iter().take(band.end).skip(band.start).collect();
     let equal_in = |row: &&[u8]| original.clone().filter(|&at| row[at] == row[at + period]).count();
     let equal = share(rows.iter().map(equal_in).sum(), rows.len() * original.len());
@@ -53,19 +60,38 @@ pub fn copied_area(lines: &Lines) -> Option<PixelRect> {
 /// Edges that come again on their line with the same surroundings.
 fn repeats_in(lines: &Lines) -> Vec<Repeat> {
     let mut repeats = Vec::new();
+    let mut edges = vec![0; lines.length()];
     for (line, levels) in lines.iter().enumerate() {
-        let edges = levels.windows(KEY_REACH).enumerate().filter(|(_, near)| {
+        // Without a branch, which noise would defeat.
+        let mut count = 0;
+        for (at, near) in levels.windows(KEY_REACH).enumerate() {
             let (before, level) = (near[KEY_REACH / 2 - 1], near[KEY_REACH / 2]);
+            edges[count] = at;
             // An eighth of the edges is enough, if a copy has the same eighth as its original.
-            (level.abs_diff(before) > EDGE_STEP / 2) & level.is_multiple_of(8)
-        });
-        let key = |near: &[u8]| u64::from_le_bytes(std::array::from_fn(|at| near[2 * at]));
-        let mut places: Vec<(u64, usize)> = edges.map(|(at, near)| (key(near), at)).collect();
+            count += usize::from((level.abs_diff(before) > EDGE_STEP / 2) & level.is_multiple_of(8));
+        }
+        // A hash of the surroundings above the place, so that plain numbers are sorted.
+        let keyed = |&at: &usize| {
+            let near = &levels[at..at + KEY_REACH];
+            let key = u64::from_le_bytes(std::array::from_fn(|step| near[2 * step]));
+            key.wrapping_mul(0x9e37_79b9_7f4a_7c15) & !PLACE_BITS | at as u64
+        };
+        let mut places: Vec<u64> = edges[..count].iter().map(keyed).collect();
         places.sort_unstable();
-        let twins = places.windows(2).filter(|pair| pair[0].0 == pair[1].0);
-        repeats.extend(twins.map(|pair| Repeat { line, at: pair[0].1, period: pair[1].1 - pair[0].1 }));
+        for pair in places.windows(2).filter(|pair| (pair[0] ^ pair[1]) & !PLACE_BITS == 0) {
+            repeats.push(Repeat {
+                line,
+                at: (pair[0] & PLACE_BITS) as usize,
+                period: (pair[1] - pair[0]) as usize,
+            });
+        }
     }
     repeats
+}
+
+fn distinct(mut values: Vec<usize>) -> usize {
+    values.sort_unstable();
+    values.chunk_by(usize::eq).count()
 }
 
 /// The range of the values but for a stray twentieth at each end.

@@ -24,6 +24,11 @@ fn scene(x: i32, y: i32, period: Option<i32>) -> Rgba {
 
 /// The verdict with a network that sees nothing.
 fn verdict(color: impl Fn(i32, i32) -> Rgba) -> FrameVerdict {
+    scored(0.0, color)
+}
+
+/// The verdict with a network that gives `score` to the middle of the frame.
+fn scored(score: f32, color: impl Fn(i32, i32) -> Rgba) -> FrameVerdict {
     let mut picture = Picture::filled(WIDTH, HEIGHT, BLACK);
     for y in 0..HEIGHT {
         for (x, pixel) in (0..).zip(picture.row_mut(y)) {
@@ -31,8 +36,8 @@ fn verdict(color: impl Fn(i32, i32) -> Rgba) -> FrameVerdict {
         }
     }
     let frame = Frame::new(picture).expect("the picture is a frame");
-    let blind = Prediction::new(&frame, 0.0, &[0.0], 1, &[]).expect("the outputs are valid");
-    judge(&frame, &blind.with_layout_of(&frame))
+    let prediction = Prediction::new(&frame, score, &[score], 1, &[]).expect("the outputs are valid");
+    judge(&frame, &prediction.with_measures_of(&frame))
 }
 
 fn in_viewport(viewport: PixelRect, around: Rgba) -> FrameVerdict {
@@ -103,4 +108,16 @@ fn a_symmetric_arena_with_a_player_in_it_is_clean() {
 #[test]
 fn a_plain_sky_over_a_straight_horizon_is_clean() {
     assert!(!in_viewport(PixelRect::new(0, 90, WIDTH, HEIGHT - 90), SKY).glitch);
+}
+
+#[test]
+fn a_telltale_colour_at_the_peak_settles_a_doubt_but_raises_none() {
+    let middle = PixelRect::new(WIDTH / 2 - 20, HEIGHT / 2 - 20, 40, 40);
+    let is_glitch = |score, patch| {
+        scored(score, |x, y| if middle.contains(x, y) { patch } else { scene(x, y, None) }).glitch
+    };
+    for telltale in [[140, 0, 140, 255], [0, 200, 200, 255], [255, 250, 180, 255]] {
+        assert_eq!([is_glitch(0.3, telltale), is_glitch(0.2, telltale)], [true, false]);
+    }
+    assert!(!is_glitch(0.4, SKY));
 }
