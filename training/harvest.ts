@@ -10,21 +10,17 @@ import { chromium, type Page } from 'playwright-core';
 import { findBrowser } from '../js/node/find-browser.ts';
 import type { SavedPicture } from './injector/page.ts';
 import { pick } from './injector/random.ts';
+import { type GamePage, openOffline } from './offline.ts';
 import { advance, perform, playAtRandom, VIEWPORT } from './player.ts';
 
-interface Game {
+interface Game extends GamePage {
   id: string;
   author: string;
   split: 'train' | 'validation' | 'test';
   textured3d: boolean;
-  /** The game's page, relative to the folder of games. */
-  path: string;
-  /** HTML to serve at `path`, for games that are only a script. */
-  host?: string;
   inputs: string[];
 }
 
-const ORIGIN = 'http://127.0.0.1';
 const FRAME_MILLISECONDS = 16;
 /** Frames kept from before each shot, and the play between them, for bugs that leave trails. */
 const TRAIL = { frames: 3, gapMilliseconds: 64 };
@@ -41,19 +37,6 @@ const command = new Command('harvest')
 const [gamesFolder = '.'] = command.args;
 const options = command.opts<Record<'list' | 'corpus', string> & Record<'shots' | 'bugs' | 'seconds', number>>();
 
-/** Answers the game's own origin from disk and aborts everything else, such as analytics. */
-async function serveOffline(page: Page, game: Game): Promise<void> {
-  await page.routeWebSocket(/./, (socket) => socket.close());
-  await page.route('**/*', (route) => {
-    const url = new URL(route.request().url());
-    if (game.host && url.href === `${ORIGIN}/${game.path}`) {
-      return route.fulfill({ contentType: 'text/html', body: game.host });
-    }
-    const path = join(gamesFolder, decodeURIComponent(url.pathname));
-    return url.origin === ORIGIN && existsSync(path) ? route.fulfill({ path }) : route.abort();
-  });
-}
-
 async function shoot(page: Page): Promise<SavedPicture[]> {
   const key = pick(['ArrowLeft', 'ArrowRight', 'ArrowUp']);
   await page.keyboard.down(key);
@@ -69,11 +52,10 @@ async function shoot(page: Page): Promise<SavedPicture[]> {
 }
 
 async function harvest(page: Page, game: Game, folder: string): Promise<void> {
-  await serveOffline(page, game);
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(Date.now());
   await page.addInitScript(injectorScript);
-  await page.goto(`${ORIGIN}/${game.path}`);
+  await openOffline(page, gamesFolder, game);
   // Frames are read from the canvases, so painting the page would only cost time.
   await page.addStyleTag({ content: 'html { opacity: 0 }' });
   // Assets load in real time, while the loaders that ask for them run on the virtual clock.

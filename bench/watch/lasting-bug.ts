@@ -57,7 +57,8 @@ export function chooseBug(frame: Frame, clean: Picture, stale: Picture): Lasting
   const mechanisms = faithful ? [...drawBugs, ...PASS_BUGS] : PASS_BUGS.filter(({ name }) => name !== 'clear-skipped');
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const bug = keepOn(pick(mechanisms), frame, stale);
-    if (changedShare(clean, bug.plant(frame, clean)) >= VISIBLE_SHARE) return bug;
+    // Trails take a few frames to show.
+    if (bug.name === 'clear-skipped' || changedShare(clean, bug.plant(frame, clean)) >= VISIBLE_SHARE) return bug;
   }
   return undefined;
 }

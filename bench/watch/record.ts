@@ -5,12 +5,10 @@ import { build } from 'esbuild';
 import type { Page } from 'playwright-core';
 import { launchBrowser } from '../../js/node/launch.ts';
 import { seeded } from '../../js/watch/random.ts';
-import { advance, perform, playAtRandom, VIEWPORT } from '../../training/player.ts';
-import { openOffline } from './offline.ts';
-import { type Game, gamesNamed, TAPES, tapePath } from './tape.ts';
-
-/** Random play soon loses, so the inputs that start a game are given again this often. */
-const RESTART_SECONDS = 30;
+import { openOffline } from '../../training/offline.ts';
+import { advance, VIEWPORT } from '../../training/player.ts';
+import { type Game, gamesNamed, play } from './games.ts';
+import { TAPES, tapePath } from './tape.ts';
 
 const [folder = '.', ...names] = process.argv.slice(2);
 const entry = fileURLToPath(new URL('taping-page.ts', import.meta.url));
@@ -34,14 +32,8 @@ async function record(page: Page, game: Game): Promise<void> {
     await page.waitForTimeout(300);
   }
   await page.evaluate(() => pixelblameTaper.start());
-  for (played = 0; played < game.seconds; ) {
-    for (const input of game.inputs) await perform(page, input);
-    const restart = Math.min(played + RESTART_SECONDS, game.seconds);
-    while (played < restart) {
-      await playAtRandom(page);
-      await advance(page, Math.random() * 1500);
-    }
-  }
+  played = 0;
+  await play(page, game, game.seconds, () => played);
 }
 
 mkdirSync(TAPES, { recursive: true });

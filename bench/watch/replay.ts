@@ -9,8 +9,9 @@ import { Detector } from '../../js/glitch/detector.ts';
 import type { Due, Sample, WatchEvent } from '../../js/runtime/generated/protocol.ts';
 import { takeSample } from '../../js/watch/sampling.ts';
 import { DIST, ROOT } from '../../scripts/shell.ts';
+import { gamesNamed } from './games.ts';
 import { type Episode, printScores, type Replayed } from './scores.ts';
-import { gamesNamed, type Pictures, type TapedFrame, tapePath } from './tape.ts';
+import { type Pictures, type TapedFrame, tapePath } from './tape.ts';
 
 /** The taped frames are smaller than their canvases, which matters only to the regions. */
 const CANVAS = [640, 360] as const;

@@ -1,16 +1,9 @@
 // Play, recorded once so that it can be watched again whenever the watcher or the model changes.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import games from './games.json';
 
 export const TAPES = join(homedir(), '.cache/pixelblame/tapes');
 export const tapePath = (id: string): string => join(TAPES, `${id}.jsonl`);
-
-export type Game = (typeof games)[number];
-
-/** Games by their ids, or by the name of their set. */
-export const gamesNamed = (names: string[]): Game[] =>
-  games.filter(({ id, set }) => names.includes(id) || names.includes(set));
 
 /** PNG files in base64. */
 export interface Pictures {

@@ -12,7 +12,7 @@ import { skipUnseenDraws } from './unseen-draws.ts';
 
 const TICKS_A_FRAME = 6;
 const FRAMES_A_SAMPLE = 5;
-const BUG_SECONDS = { apart: 12, shortest: 1.1, longest: 2.5 };
+const BUG_SECONDS = { apart: 6, shortest: 1.1, longest: 2.5 };
 
 // Taken before the recorder wraps it, which is then blind to these copies.
 const { drawImage } = CanvasRenderingContext2D.prototype;

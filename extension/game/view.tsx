@@ -8,6 +8,7 @@ import { readModel, writeModel } from '../../js/game/model-store.ts';
 import { checkFiles, type Results } from '../../js/game/results.ts';
 import { ResultsView } from '../../js/game/results-view.tsx';
 import { useTask } from '../../js/game/use-task.ts';
+import type { CssRect } from '../../js/runtime/generated/protocol.ts';
 import { useFileIntake } from '../../js/ui/file-intake.ts';
 import { Icon } from '../../js/ui/icon.tsx';
 import { FailureNotice } from '../../js/ui/notice.tsx';
@@ -30,12 +31,12 @@ function Welcome(): JSX.Element {
 export function GameView({ tabId }: { tabId: number }): JSX.Element {
   const { activity, failure, run, stop, dismiss } = useTask();
   const [shown, setShown] = useState<{ results: Results; time: Date }>();
+  const [picked, setPicked] = useState<CssRect>();
   const [modelName, setModelName] = useState<string>();
   const [configuring, setConfiguring] = useState(false);
   const watch = useWatch(tabId);
   const root = useRef<HTMLDivElement>(null);
   const busy = activity !== undefined;
-  const picked = shown?.results.picked;
 
   // Another tab's panel may have changed the model.
   useEffect(() => void readModel().then((model) => setModelName(model?.name)), [busy, configuring]);
@@ -45,9 +46,12 @@ export function GameView({ tabId }: { tabId: number }): JSX.Element {
       const results = await checkTab(tabId, scope, progress, stopped).catch((thrown) => {
         // An earlier verdict under a failure would be taken for this check's.
         setShown(undefined);
+        setPicked(undefined);
         throw thrown;
       });
-      if (results) setShown({ results, time: new Date() });
+      if (!results) return;
+      setShown({ results, time: new Date() });
+      setPicked(results.picked);
     });
   const loadModel = (file: File) => run('Trying the model', (_, stopped) => adoptModel(file, stopped));
   function take(file: File, ...more: File[]): void {
@@ -65,7 +69,7 @@ export function GameView({ tabId }: { tabId: number }): JSX.Element {
           <Icon name="play" />
           Check
         </button>
-        <WatchButton watch={watch} onStart={() => setShown(undefined)} />
+        <WatchButton watch={watch} picked={picked} onStart={() => setShown(undefined)} />
         <button type="button" title="Pick a canvas or an area" disabled={busy} onClick={() => check('pick')}>
           <Icon name="target" />
           Pick
@@ -87,7 +91,7 @@ export function GameView({ tabId }: { tabId: number }): JSX.Element {
       </div>
       {picked && (
         <p class="row muted small">
-          <span class="grow">Checking only the part that you picked.</span>
+          <span class="grow">Check and Watch keep to the part that you picked.</span>
           <button type="button" class="quiet" disabled={busy} onClick={() => check('all')}>
             Check all canvases
           </button>

@@ -1,4 +1,5 @@
 // The browser calls that watching needs, which the offscreen document cannot make.
+import type { CssRect } from '../../js/runtime/generated/protocol.ts';
 import type { FrameSurvey } from './content.ts';
 
 const BADGE = { none: '#5f5f72', some: '#cf1a53' };
@@ -7,13 +8,14 @@ export function watchFunctions(explain: (tabId: number, refusal: Error) => Promi
   const explaining = <Result>(tabId: number, work: Promise<Result>): Promise<Result> =>
     work.catch(async (refusal) => Promise.reject(await explain(tabId, refusal)));
 
-  async function surveyFrames(tabId: number): Promise<(FrameSurvey & { frameId: number })[]> {
+  async function surveyFrames(tabId: number, picked?: CssRect): Promise<(FrameSurvey & { frameId: number })[]> {
     // Frames to which there is no access are passed over. An advert that never loads must not hold the rest up.
     const where = { target: { tabId, allFrames: true }, injectImmediately: true };
     await chrome.scripting.executeScript({ ...where, files: ['watch-content.js'] });
     const answers = await chrome.scripting.executeScript({
       ...where,
-      func: () => globalThis.pixelblameWatch?.survey(),
+      func: (area) => globalThis.pixelblameWatch?.survey(area ?? undefined),
+      args: [picked ?? null],
     });
     return answers.flatMap(({ frameId, result }) => (result ? [{ frameId, ...result }] : []));
   }
@@ -25,7 +27,7 @@ export function watchFunctions(explain: (tabId: number, refusal: Error) => Promi
   }
 
   return {
-    surveyFrames: (tabId: number) => explaining(tabId, surveyFrames(tabId)),
+    surveyFrames: (tabId: number, picked?: CssRect) => explaining(tabId, surveyFrames(tabId, picked)),
     /** Has a surveyed frame open a port to the offscreen document. */
     connectFrame: (tabId: number, frameId: number) => explaining(tabId, connectFrame(tabId, frameId)),
 

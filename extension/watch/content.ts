@@ -7,7 +7,7 @@ import type { Remote } from '../../js/runtime/rpc.ts';
 import type { Live } from '../../js/watch/live/live.ts';
 import { type CanvasWatchOptions, describeBrowser, watchCanvas } from '../../js/watch/page/canvas-watch.ts';
 import { listenAround } from '../../js/watch/page/signals.ts';
-import { largestCanvas, largestCanvasArea } from '../../js/watch/page/stage.ts';
+import { canvasArea, closestTo, gameCanvas, isOwnCanvas } from '../../js/watch/page/stage.ts';
 import { askTap } from '../../js/watch/page/tap-line.ts';
 import type { Update } from '../../js/watch/recording.ts';
 import { visiblePart } from '../game/page/visibility.ts';
@@ -16,9 +16,11 @@ import { WATCHED_PORT } from './state.ts';
 
 export interface FrameSurvey {
   url: string;
-  /** Of this frame's own largest canvas, in CSS pixels. */
+  /** Of this frame's own game canvas, in CSS pixels. */
   canvasArea: number;
-  /** Its largest surface, if that is a frame that cannot be looked into from here. */
+  /** The document that holds its largest surface, or the picked one. */
+  surfaceUrl?: string;
+  /** That surface, if it is a frame that cannot be looked into from here. */
   closedFrame?: { area: number; origin?: string };
 }
 
@@ -31,15 +33,27 @@ export interface FrameEvents {
 /** With less of the game than this in view, a capture would not be of the game. */
 const LEAST_SEEN = 0.5;
 
-const largestSurface = (): Element | undefined => survey().surfaces[0]?.element;
 const gone = () => new PixelblameError('navigated', 'The game has left the page.');
 
-function surveyFrame(): FrameSurvey {
-  const surface = largestSurface() as HTMLIFrameElement | undefined;
-  const source = surface?.localName === 'iframe' ? URL.parse(surface.src) : null;
+/** The canvas or closed frame that the game is on. `picked` is a part of the top page, and means nothing in a frame. */
+function findSurface(picked?: CssRect): Element | undefined {
+  const { surfaces, passedOver } = survey();
+  const elements = surfaces.map(({ element }) => element);
+  if (!picked || window !== top) return elements[0];
+  return closestTo({ ...picked, x: picked.x - scrollX, y: picked.y - scrollY }, [...elements, ...passedOver]);
+}
+
+function findCanvas(picked?: CssRect): HTMLCanvasElement | undefined {
+  return picked && window === top ? [findSurface(picked)].find(isOwnCanvas) : gameCanvas();
+}
+
+function surveyFrame(picked?: CssRect): FrameSurvey {
+  const surface = findSurface(picked);
+  const source = surface?.localName === 'iframe' ? URL.parse((surface as HTMLIFrameElement).src) : null;
   const origin = source?.protocol.startsWith('http') ? source.origin : undefined;
   const closedFrame = surface?.localName === 'iframe' ? { area: areaOf(pictureRect(surface)), origin } : undefined;
-  return { url: location.href, canvasArea: largestCanvasArea(), closedFrame };
+  const surfaceUrl = surface?.ownerDocument.URL;
+  return { url: location.href, canvasArea: canvasArea(findCanvas(picked)), surfaceUrl, closedFrame };
 }
 
 function createFunctions(owner: () => Remote<FrameEvents>, closed: AbortSignal) {
@@ -55,8 +69,8 @@ function createFunctions(owner: () => Remote<FrameEvents>, closed: AbortSignal) 
 
   return {
     /** Watches every frame of this document's canvas, here in the page. */
-    async watch(options: Omit<CanvasWatchOptions, 'onUpdate' | 'onFailure'>): Promise<void> {
-      const canvas = largestCanvas();
+    async watch(options: Omit<CanvasWatchOptions, 'onUpdate' | 'onFailure'>, picked?: CssRect): Promise<void> {
+      const canvas = findCanvas(picked);
       if (!canvas) throw gone();
       live = await watchCanvas(canvas, {
         ...options,
@@ -71,8 +85,8 @@ function createFunctions(owner: () => Remote<FrameEvents>, closed: AbortSignal) 
     stop: () => live?.stop(),
 
     /** Sends only signals, for an owner that captures the tab itself. */
-    listen(): void {
-      surface = largestSurface();
+    listen(picked?: CssRect): void {
+      surface = findSurface(picked);
       if (!surface) throw gone();
       quietly(owner().update(describeBrowser()));
       listenAround(surface, tell, closed);
@@ -103,7 +117,7 @@ function connect(): void {
 }
 
 declare global {
-  var pixelblameWatch: { survey(): FrameSurvey; connect(): void } | undefined;
+  var pixelblameWatch: { survey: typeof surveyFrame; connect(): void } | undefined;
 }
 
 globalThis.pixelblameWatch = { survey: surveyFrame, connect };

@@ -19,6 +19,7 @@ export interface Feed {
 
 export interface FeedOptions {
   tabId: number;
+  picked?: CssRect;
   from: Resumption;
   intended: Look[];
   onUpdate(update: Update): void;
@@ -32,6 +33,8 @@ export interface Game {
   /** The frame with the canvas, if there is access to it. */
   frameId?: number;
   closedOrigin?: string;
+  /** The part of the page that it was looked for in. */
+  picked?: CssRect;
 }
 
 /** A canvas with this share of a closed frame's area is inside that frame, or at least no mere widget beside it. */
@@ -48,22 +51,24 @@ const modelFiles = async () =>
 export const pause = (milliseconds: number) => new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds));
 
 /** Nothing, if the tab shows no game now. */
-export async function findGame(tabId: number): Promise<Game | undefined> {
-  const frames = await browser.surveyFrames(tabId);
+export async function findGame(tabId: number, picked?: CssRect): Promise<Game | undefined> {
+  const frames = await browser.surveyFrames(tabId, picked);
   const top = frames.find(({ frameId }) => frameId === 0);
-  const [best] = frames.toSorted((a, b) => b.canvasArea - a.canvasArea);
-  if (!top || !best) return undefined;
-  const { url, closedFrame } = top;
-  if (best.canvasArea > CANVAS_SHARE * (closedFrame?.area ?? 0)) return { url, frameId: best.frameId };
-  const isReached = frames.some((frame) => URL.parse(frame.url)?.origin === closedFrame?.origin);
-  return closedFrame && { url, closedOrigin: isReached ? undefined : closedFrame.origin };
+  if (!top) return undefined;
+  const { url, surfaceUrl, closedFrame } = top;
+  const reached = frames.filter((frame) => closedFrame && URL.parse(frame.url)?.origin === closedFrame.origin);
+  const inPick = closedFrame ? reached : frames.filter((frame) => frame.url === surfaceUrl);
+  const [best] = (picked ? inPick : frames).toSorted((a, b) => b.canvasArea - a.canvasArea);
+  if (best && best.canvasArea > CANVAS_SHARE * (closedFrame?.area ?? 0)) return { url, picked, frameId: best.frameId };
+  return closedFrame && { url, picked, closedOrigin: reached.length > 0 ? undefined : closedFrame.origin };
 }
 
-async function feedInPage(frameId: number, { tabId, from, intended, onUpdate, onFailure }: FeedOptions): Promise<Feed> {
+async function feedInPage(frameId: number, options: FeedOptions): Promise<Feed> {
+  const { tabId, picked, from, intended, onUpdate, onFailure } = options;
   const { frame, close } = await linkFrame(tabId, frameId, { update: onUpdate, signal() {}, failed: onFailure });
   try {
     const [script, engine] = await Promise.all([packaged('watch-worker.js'), packaged('engine_bg.wasm')]);
-    await frame.watch({ script, engine, from, intended });
+    await frame.watch({ script, engine, from, intended }, picked);
   } catch (thrown) {
     close();
     throw thrown;
@@ -120,7 +125,7 @@ async function feedByCapture(reason: string, spacingMs: number, options: FeedOpt
   try {
     const engine = await packaged('engine_bg.wasm');
     live = await startLive({ script: 'watch-worker.js', engine, from, intended, onUpdate, onFailure: fail });
-    await link.frame.listen();
+    await link.frame.listen(options.picked);
   } catch (thrown) {
     await stop();
     throw thrown;

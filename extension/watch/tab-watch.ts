@@ -1,6 +1,6 @@
 // The watching of one tab, which goes on without any view and across reloads.
 import { PixelblameError, toFailure } from '../../js/runtime/failure.ts';
-import type { Failure, Look } from '../../js/runtime/generated/protocol.ts';
+import type { CssRect, Failure, Look } from '../../js/runtime/generated/protocol.ts';
 import { newRecording, type Recording, resumptionOf, sameLook } from '../../js/watch/recording.ts';
 import { type Feed, findGame, type Game, pause, startFeed } from './feed.ts';
 import { Shelf } from './shelf.ts';
@@ -11,6 +11,8 @@ const RETURN_MS = 60_000;
 const RETRY_MS = 500;
 /** Failures that a reload ends. */
 const PASSING = new Set(['navigated', 'unreachable', 'cancelled']);
+const NO_CANVAS = 'This page shows no canvas. Start the game, then press Watch.';
+const NOT_IN_PICK = 'The part that you picked shows no canvas. Pick the game, or press Check all canvases.';
 
 export function createTabWatch(tabId: number, onIdle: () => void) {
   const shelf = new Shelf(tabId);
@@ -31,7 +33,8 @@ export function createTabWatch(tabId: number, onIdle: () => void) {
     const { promise: interrupted, resolve } = Promise.withResolvers<Failure | undefined>();
     interrupt = resolve;
     const recording = shelf.state.recording as Recording;
-    const options = { tabId, from: resumptionOf(recording), intended: await store.intended(recording.url) };
+    const intended = await store.intended(recording.url);
+    const options = { tabId, picked: game.picked, from: resumptionOf(recording), intended };
     feed = await startFeed(game, { ...options, onUpdate: (update) => shelf.update(update), onFailure: resolve });
     if (isWanted()) shelf.set({ status: 'watching', closedOrigin: game.closedOrigin });
     const reason = isWanted() ? await interrupted : undefined;
@@ -41,11 +44,11 @@ export function createTabWatch(tabId: number, onIdle: () => void) {
     return reason;
   }
 
-  async function waitForReturn(url: string): Promise<Game | undefined> {
+  async function waitForReturn({ url, picked }: Game): Promise<Game | undefined> {
     for (const deadline = Date.now() + RETURN_MS; isWanted() && Date.now() < deadline; ) {
       shelf.set({ status: 'looking' });
       // A tab that has crashed may not answer at all.
-      const found = findGame(tabId).catch((thrown) =>
+      const found = findGame(tabId, picked).catch((thrown) =>
         toFailure(thrown).code === 'access-lapsed' ? Promise.reject(thrown) : undefined,
       );
       const [game] = await Promise.all([Promise.race([found, pause(10 * RETRY_MS)]), pause(RETRY_MS)]);
@@ -55,13 +58,11 @@ export function createTabWatch(tabId: number, onIdle: () => void) {
     throw new PixelblameError('navigated', 'The game did not come back, so watching has stopped. Its events are kept.');
   }
 
-  async function watch(): Promise<void> {
-    let game = await findGame(tabId);
-    if (!game)
-      throw new PixelblameError('unscriptable', 'This page shows no canvas. Start the game, then press Watch.');
-    const { url } = game;
-    await shelf.put(crypto.randomUUID(), newRecording(url));
-    for (; game; game = await waitForReturn(url)) {
+  async function watch(picked?: CssRect): Promise<void> {
+    let game = await findGame(tabId, picked);
+    if (!game) throw new PixelblameError('unscriptable', picked ? NOT_IN_PICK : NO_CANVAS);
+    await shelf.put(crypto.randomUUID(), newRecording(game.url));
+    for (; game; game = await waitForReturn(game)) {
       const reason = await follow(game).catch(toFailure);
       await shelf.save();
       if (reason && !PASSING.has(reason.code)) throw new PixelblameError(reason.code, reason.message);
@@ -69,10 +70,11 @@ export function createTabWatch(tabId: number, onIdle: () => void) {
   }
 
   const commands = {
-    start(): void {
+    /** `picked` is the part of the page to look for the game in. */
+    start(picked?: CssRect): void {
       if (running) return;
       shelf.set({ status: 'looking', failure: undefined });
-      running = watch()
+      running = watch(picked)
         .catch((thrown) => shelf.set({ failure: toFailure(thrown) }))
         .finally(() => {
           running = undefined;

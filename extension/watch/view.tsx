@@ -2,6 +2,7 @@
 import '../../js/watch/views/watch.css';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { CssRect } from '../../js/runtime/generated/protocol.ts';
 import { download } from '../../js/ui/download.ts';
 import { Icon } from '../../js/ui/icon.tsx';
 import { FailureNotice } from '../../js/ui/notice.tsx';
@@ -18,12 +19,18 @@ const ACTIVITY = {
   stopping: 'Saving the last clips…',
 };
 
-export function WatchButton({ watch, onStart }: { watch: Watch | undefined; onStart(): void }): JSX.Element {
+interface WatchButtonProps {
+  watch: Watch | undefined;
+  picked: CssRect | undefined;
+  onStart(): void;
+}
+
+export function WatchButton({ watch, picked, onStart }: WatchButtonProps): JSX.Element {
   const status = watch?.state.status;
   const isOn = status === 'looking' || status === 'watching';
   function toggle(): void {
     if (!isOn) onStart();
-    void (isOn ? watch?.commands.stop() : watch?.commands.start());
+    void (isOn ? watch?.commands.stop() : watch?.commands.start(picked));
   }
   return (
     <button

@@ -3,7 +3,7 @@ import { toFailure } from '../runtime/failure.ts';
 import type { Failure, Look } from '../runtime/generated/protocol.ts';
 import type { Live } from '../watch/live/live.ts';
 import { watchCanvas } from '../watch/page/canvas-watch.ts';
-import { largestCanvas, largestCanvasArea } from '../watch/page/stage.ts';
+import { canvasArea, gameCanvas } from '../watch/page/stage.ts';
 import { installTap } from '../watch/page/tap.ts';
 import type { Resumption, Update } from '../watch/recording.ts';
 
@@ -27,15 +27,15 @@ export function createAgent() {
   }
 
   return {
-    area: largestCanvasArea,
+    area: (): number => canvasArea(gameCanvas()),
 
     /** In pieces, so that the game is not held up. */
     receive(asset: Asset, base64: string): void {
-      parts[asset].push((Uint8Array as unknown as { fromBase64(text: string): BlobPart }).fromBase64(base64));
+      parts[asset].push(Uint8Array.fromBase64(base64));
     },
 
     async start(chosen: Element | undefined, from: Resumption, intended: Look[]): Promise<void> {
-      const canvas = (chosen as HTMLCanvasElement | undefined) ?? largestCanvas();
+      const canvas = (chosen as HTMLCanvasElement | undefined) ?? gameCanvas();
       if (!canvas) return onFailure({ code: 'navigated', message: 'The canvas has left the page.' });
       installTap();
       const assets = { script: blobOf('script', 'text/javascript'), engine: blobOf('engine') };

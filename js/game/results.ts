@@ -1,5 +1,6 @@
 // What the Game view shows after a check.
 import { toFailure } from '../runtime/failure.ts';
+import type { CssRect } from '../runtime/generated/protocol.ts';
 import { inspect } from './inspector.ts';
 import type { Inspection } from './worker.ts';
 
@@ -18,8 +19,8 @@ export interface Unchecked {
 export interface Results {
   frames: CheckedFrame[];
   unchecked: Unchecked[];
-  /** They are of a part of the page that the user picked. */
-  picked?: boolean;
+  /** The part of the page that they are of, if the user picked one. */
+  picked?: CssRect;
 }
 
 export type Progress = (text: string) => void;

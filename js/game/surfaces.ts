@@ -1,5 +1,5 @@
 // Finds what a game may be drawn on. It never touches a canvas's context, which could create one.
-import { areaOf, readTree, viewportRect, withTag } from '../page/tree.ts';
+import { areaOf, overlap, readTree, viewportRect, withTag } from '../page/tree.ts';
 import type { CssRect } from '../runtime/generated/protocol.ts';
 
 export interface Surface {
@@ -23,12 +23,6 @@ const STACKED_SHARE = 0.5;
 const FRAME_SHARE = 0.5;
 /** Each costs a tab capture, of which the browser allows two a second. */
 const MOST_SURFACES = 8;
-
-export function intersection(a: CssRect, b: CssRect): CssRect {
-  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  const width = Math.max(0, Math.min(a.x + a.width, b.x + b.width) - x);
-  return { x, y, width, height: Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y) };
-}
 
 /** Where the element's picture is, in the top window's viewport: inside its border, padding and letterbox. */
 export function pictureRect(element: Element): CssRect {
@@ -85,7 +79,7 @@ export function survey(): Survey {
   const passedOver: Element[] = [];
   for (const candidate of candidates) {
     const { element, rect } = candidate;
-    const shared = (other: { rect: CssRect }) => areaOf(intersection(rect, other.rect));
+    const shared = (other: { rect: CssRect }) => areaOf(overlap(rect, other.rect));
     const base = surfaces.find((other) => shared(other) >= STACKED_SHARE * areaOf(other.rect));
     const isMinor =
       Math.min(rect.width, rect.height) < SHORTEST_SIDE ||

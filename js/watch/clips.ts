@@ -1,7 +1,7 @@
 // Keeps the last seconds of play, and encodes those around each event.
 import type { WatchEvent } from '../runtime/generated/protocol.ts';
 import { toDataUrl } from '../ui/data-url.ts';
-import { createPen, type Pen, penOfSize, pixelsOf, type View } from './pens.ts';
+import { imageOfSize, type Pen, type View } from './pens.ts';
 import { frameAt, type Update } from './recording.ts';
 
 const FRAME_SECONDS = 1 / 8;
@@ -23,7 +23,7 @@ const QUALITY = 0.75;
 
 interface Kept {
   time: number;
-  pen: Pen;
+  image: ImageData;
 }
 
 interface Reel {
@@ -38,7 +38,7 @@ function isInClip({ start, end, ongoing }: WatchEvent, time: number): boolean {
 }
 
 export class Clips {
-  /** Not encoded, since most are never needed, and their canvases are reused. */
+  /** Not encoded, since most are never needed, and their memory is reused. */
   readonly #kept: Kept[] = [];
   readonly #reels = new Map<number, Reel>();
   readonly #send: (update: Update) => void;
@@ -56,11 +56,9 @@ export class Clips {
     const scale = Math.min(1, LONGEST_SIDE / Math.max(view.width, view.height));
     const scaled = (side: number) => Math.max(SHORTEST_SIDE, Math.round(side * scale));
     const spare = this.#kept.length >= KEPT_FRAMES ? this.#kept.shift() : undefined;
-    const pen = penOfSize(spare?.pen, { width: scaled(view.width), height: scaled(view.height) });
-    view.paint(pen);
-    // Until it is read, a canvas only notes what to draw, and holds on to every full-size frame that it was given.
-    pen.getImageData(0, 0, 1, 1);
-    this.#kept.push({ time, pen });
+    const image = imageOfSize(spare?.image, { width: scaled(view.width), height: scaled(view.height) });
+    view.paint(image, true);
+    this.#kept.push({ time, image });
   }
 
   /** `paintHeat` is called for an event that is new. */
@@ -72,11 +70,9 @@ export class Clips {
     if (id <= this.#newest || !key) return;
     this.#newest = id;
     if (kind === 'marked') return;
-    const frame = pixelsOf(key.pen);
-    frame.data.set(paintHeat(frame));
-    const pen = createPen(frame);
-    pen.putImageData(frame, 0, 0);
-    this.#encode(pen, (picture) => ({ type: 'heat-map', id, picture }));
+    const heatMap = new ImageData(key.image.width, key.image.height);
+    heatMap.data.set(paintHeat(key.image));
+    this.#encode(heatMap, (picture) => ({ type: 'heat-map', id, picture }));
   }
 
   forget(id: number): void {
@@ -91,9 +87,9 @@ export class Clips {
       const lacking = this.#kept.filter(
         (frame) => !taken.has(frame.time) && (frame === before || isInClip(event, frame.time)),
       );
-      for (const { time, pen } of lacking.slice(0, Math.min(most, MOST_FRAMES - taken.size))) {
+      for (const { time, image } of lacking.slice(0, Math.min(most, MOST_FRAMES - taken.size))) {
         taken.add(time);
-        this.#encode(pen, (picture) => ({ type: 'frame', id, frame: { time, picture } }));
+        this.#encode(image, (picture) => ({ type: 'frame', id, frame: { time, picture } }));
       }
       const isWhole = lacking.length <= most || taken.size >= MOST_FRAMES;
       if (isWhole && !event.ongoing && time - event.end > SETTLED_SECONDS) this.forget(id);
@@ -105,7 +101,9 @@ export class Clips {
     await this.#encoding;
   }
 
-  #encode({ canvas }: Pen, toUpdate: (picture: string) => Update): void {
+  #encode(image: ImageData, toUpdate: (picture: string) => Update): void {
+    const canvas = new OffscreenCanvas(image.width, image.height);
+    (canvas.getContext('2d', { willReadFrequently: true }) as Pen).putImageData(image, 0, 0);
     const picture = canvas.convertToBlob({ type: 'image/jpeg', quality: QUALITY }).then(toDataUrl);
     this.#encoding = this.#encoding.then(async () => this.#send(toUpdate(await picture)));
   }

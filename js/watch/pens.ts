@@ -1,4 +1,4 @@
-// Canvases that frames are copied to.
+// Frames, and the canvases that they are copied through.
 
 export type Pen = OffscreenCanvasRenderingContext2D;
 
@@ -9,24 +9,33 @@ export interface Size {
 
 /** What the game shows now, at its own size. It may be painted any number of times. */
 export interface View extends Size {
-  /** Covers the whole of the pen's canvas, opaquely. */
-  paint(pen: Pen): void;
+  /** Fills the whole of `into`, opaquely. Unless `smooth`, each pixel is one of the game's own. */
+  paint(into: ImageData, smooth: boolean): void;
 }
 
 /** Every frame is checked at this size, whatever its own shape: `GLANCE` in src/watch. */
 export const GLANCE: Size = { width: 256, height: 144 };
 
-export const createPen = ({ width, height }: Size): Pen =>
-  new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true }) as Pen;
+/** Reuses `image` if it has the size. */
+export const imageOfSize = (image: ImageData | undefined, { width, height }: Size): ImageData =>
+  image?.width === width && image.height === height ? image : new ImageData(width, height);
 
-export const pixelsOf = (pen: Pen): ImageData => pen.getImageData(0, 0, pen.canvas.width, pen.canvas.height);
+let scratch: Pen | undefined;
 
-/** Reuses `pen` if it has the size, since assigning one reallocates even then. */
-export function penOfSize(pen: Pen | undefined, size: Size): Pen {
-  return pen?.canvas.width === size.width && pen.canvas.height === size.height ? pen : createPen(size);
+/** The one canvas that pixels pass through. It only grows, since a new size reallocates it. */
+function scratchFor({ width, height }: Size): Pen {
+  scratch ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }) as Pen;
+  if (scratch.canvas.width < width) scratch.canvas.width = width;
+  if (scratch.canvas.height < height) scratch.canvas.height = height;
+  return scratch;
 }
 
-/** A view of one opaque picture, such as a frame of a video. */
-export function viewOf(picture: CanvasImageSource, { width, height }: Size): View {
-  return { width, height, paint: (pen) => pen.drawImage(picture, 0, 0, pen.canvas.width, pen.canvas.height) };
+/** A view of an opaque picture, such as a frame of a video, that `draw` can put in the corner of a canvas. */
+export function drawnView({ width, height }: Size, draw: (pen: Pen, size: Size) => void): View {
+  function paint(into: ImageData, smooth: boolean): void {
+    const pen = Object.assign(scratchFor(into), { imageSmoothingEnabled: smooth });
+    draw(pen, into);
+    into.data.set(pen.getImageData(0, 0, into.width, into.height).data);
+  }
+  return { width, height, paint };
 }

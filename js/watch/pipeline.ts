@@ -3,7 +3,7 @@
 import { Watcher } from '../../dist/wasm/engine.js';
 import type { Look, Sample, Signal } from '../runtime/generated/protocol.ts';
 import { Clips } from './clips.ts';
-import { createPen, GLANCE, type Pen, penOfSize, pixelsOf, type View } from './pens.ts';
+import { GLANCE, type View } from './pens.ts';
 import type { Progress, Resumption, Update } from './recording.ts';
 import type { SampleRequest } from './sampling.ts';
 
@@ -15,9 +15,8 @@ export class Pipeline {
   readonly #watcher: Watcher;
   readonly #clips: Clips;
   readonly #send: (update: Update) => void;
-  readonly #glance = Object.assign(createPen(GLANCE), { imageSmoothingEnabled: false });
+  readonly #glance = new ImageData(GLANCE.width, GLANCE.height);
   readonly #progress: Progress;
-  #whole?: Pen;
   #latest?: View;
 
   constructor(send: (update: Update) => void, { firstId, ...progress }: Resumption = FROM_THE_START) {
@@ -39,8 +38,8 @@ export class Pipeline {
     }
     this.#latest = view;
     this.#progress.frames++;
-    view.paint(this.#glance);
-    this.#clips.offer(time, view, this.#watcher.frame(time, pixelsOf(this.#glance), width, height));
+    view.paint(this.#glance, false);
+    this.#clips.offer(time, view, this.#watcher.frame(time, this.#glance, width, height));
   }
 
   signal(time: number, signal: Signal): void {
@@ -60,9 +59,9 @@ export class Pipeline {
     const view = this.#latest;
     const due = view && Math.min(view.width, view.height) >= SHORTEST_SIDE && this.#watcher.takeDue(time);
     if (!due) return undefined;
-    this.#whole = penOfSize(this.#whole, view);
-    view.paint(this.#whole);
-    return { time, due, frame: pixelsOf(this.#whole) };
+    const frame = new ImageData(view.width, view.height);
+    view.paint(frame, false);
+    return { time, due, frame };
   }
 
   sampled(sample: Sample): void {

@@ -1,7 +1,7 @@
 //! The usual causes of what takes more than one frame to see.
 
 use crate::glitch;
-use crate::protocol::{Diagnosis, EventKind, GlitchKind};
+use crate::protocol::{Diagnosis, EventKind};
 
 pub fn diagnose(kind: EventKind) -> Diagnosis {
     let (title, causes): (&str, &[&str]) = match kind {
@@ -45,7 +45,8 @@ pub fn diagnose(kind: EventKind) -> Diagnosis {
             ],
         ),
         EventKind::Marked => ("Marked", &[]),
-        _ => return glitch::diagnose(GlitchKind::ALL.into_iter().find(|&still| kind == still.into())),
+        EventKind::Other => return glitch::diagnose(None),
+        EventKind::Still(kind) => return glitch::diagnose(Some(kind)),
     };
     Diagnosis { title: title.into(), causes: causes.iter().map(|&cause| cause.into()).collect() }
 }

@@ -3,7 +3,9 @@
 use super::heat::{CELLS, COLUMNS, Heat};
 use crate::Result;
 use crate::protocol::{ErrorCode, Failure, Rgba};
-use crate::raster::Picture;
+use crate::raster::{Picture, PixelRect};
+use bytemuck::cast;
+use wide::{u8x16, u32x4};
 
 pub const WIDTH: usize = 256;
 pub const HEIGHT: usize = 144;
@@ -22,6 +24,8 @@ const MOVED: u8 = 10;
 const STRAY_EDGES: u32 = 8;
 /// The share of their colours that two frames of one scene have in common, however the camera has moved.
 const SAME_SCENE: f32 = 0.7;
+/// A palette counts every this many pixels. It shares no factor with the width, so no column is favoured.
+const PALETTE_STRIDE: usize = 7;
 
 pub type Color = [u8; 3];
 
@@ -54,6 +58,10 @@ impl Palette {
         Self(counts)
     }
 
+    pub fn has(&self, bin: usize) -> bool {
+        self.0[bin] > 0
+    }
+
     /// The share of their pixels that the two have in common, from 0 to 1.
     pub fn overlap(&self, other: &Self) -> f32 {
         let [own, others] = [self, other].map(|palette| palette.0.iter().sum::<u32>().max(1) as f32);
@@ -79,17 +87,25 @@ impl Glance {
             ));
         }
         let cells: [Cell; CELLS] = std::array::from_fn(|cell| measure(picture.pixels(), cell));
+        let palette = Palette::of(picture.pixels().iter().step_by(PALETTE_STRIDE));
         let edges = cells.iter().map(|cell| u32::from(cell.edges)).sum();
-        Ok(Self { time, cells, edges, palette: Palette::of(picture.pixels()), picture })
+        Ok(Self { time, cells, edges, palette, picture })
     }
 
     pub fn pixels(&self) -> &[Rgba] {
         self.picture.pixels()
     }
 
+    pub fn within(&self, area: PixelRect) -> impl Iterator<Item = &Rgba> {
+        area.rows().filter(move |_| !area.is_empty()).flat_map(move |y| &self.picture.row(y)[area.span()])
+    }
+
     pub fn cell_pixels(&self, cell: usize) -> [Rgba; CELL * CELL] {
-        let mut indices = pixels_in(cell);
-        std::array::from_fn(|_| indices.next().map_or([0; 4], |at| self.pixels()[at]))
+        let mut block = [[0; 4]; CELL * CELL];
+        for (row, from) in block.chunks_exact_mut(CELL).zip(self.pixels()[corner_of(cell)..].chunks(WIDTH)) {
+            row.copy_from_slice(&from[..CELL]);
+        }
+        block
     }
 
     pub fn is_blank(&self) -> bool {
@@ -110,7 +126,8 @@ impl Glance {
 
     /// How many pixels differ at all.
     pub fn moved_pixels(&self, other: &Self) -> usize {
-        self.pixels().iter().zip(other.pixels()).filter(|(a, b)| a != b).count()
+        let word = |&pixel| u32::from_ne_bytes(pixel);
+        self.pixels().iter().zip(other.pixels()).map(|(a, b)| usize::from(word(a) != word(b))).sum()
     }
 
     /// The mean colour of the cells that `heat` marks.
@@ -120,21 +137,45 @@ impl Glance {
     }
 }
 
-pub fn pixels_in(cell: usize) -> impl Iterator<Item = usize> {
-    let corner = cell / COLUMNS * CELL * WIDTH + cell % COLUMNS * CELL;
-    (0..CELL * CELL).map(move |at| corner + at / CELL * WIDTH + at % CELL)
+fn corner_of(cell: usize) -> usize {
+    cell / COLUMNS * CELL * WIDTH + cell % COLUMNS * CELL
 }
 
+pub fn pixels_in(cell: usize) -> impl Iterator<Item = usize> {
+    (0..CELL * CELL).map(move |at| corner_of(cell) + at / CELL * WIDTH + at % CELL)
+}
+
+/// Four pixels from `at` on.
+fn quad(pixels: &[Rgba], at: usize) -> u8x16 {
+    pixels[at..].first_chunk::<4>().map_or(u8x16::ZERO, |&four| cast(four))
+}
+
+/// All ones for each of four pixels that is within `tolerance` of its partner.
+fn alike(a: u8x16, b: u8x16, tolerance: u8) -> u32x4 {
+    let excess = (a.max(b) - a.min(b)).saturating_sub(u8x16::splat(tolerance));
+    cast::<_, u32x4>(excess).simd_eq(u32x4::ZERO)
+}
+
+/// The sum of lanes that were counted by subtracting masks.
+fn total(lanes: u32x4) -> u32 {
+    lanes.to_array().iter().sum()
+}
+
+/// Four pixels at a time, since this runs on every frame.
 fn measure(pixels: &[Rgba], cell: usize) -> Cell {
-    let (mut sums, mut edges) = ([0u32; 3], 0);
-    for at in pixels_in(cell) {
-        let pixel = pixels[at];
-        let right = if (at + 1) % WIDTH == 0 { pixel } else { pixels[at + 1] };
-        let below = pixels.get(at + WIDTH).copied().unwrap_or(pixel);
-        edges += u8::from(distance(pixel, right).max(distance(pixel, below)) >= EDGE);
-        for (sum, level) in sums.iter_mut().zip(pixel) {
-            *sum += u32::from(level);
-        }
+    let every_other_byte = u32x4::splat(0x00ff_00ff);
+    let [mut red_blue, mut green_alpha, mut smooth] = [u32x4::ZERO; 3];
+    for part in 0..CELL * CELL / 4 {
+        let at = corner_of(cell) + part / 2 * WIDTH + part % 2 * 4;
+        // At the right and at the bottom, the neighbour on the other side stands in.
+        let beside = if (at + 4).is_multiple_of(WIDTH) { at - 1 } else { at + 1 };
+        let below = if at + WIDTH >= AREA { at - WIDTH } else { at + WIDTH };
+        let own = quad(pixels, at);
+        smooth -= alike(own, quad(pixels, beside), EDGE - 1) & alike(own, quad(pixels, below), EDGE - 1);
+        red_blue += cast::<_, u32x4>(own) & every_other_byte;
+        green_alpha += (cast::<_, u32x4>(own) >> 8) & every_other_byte;
     }
-    Cell { mean: sums.map(|sum| (sum / (CELL * CELL) as u32) as u8), edges }
+    let (red_blue, count) = (total(red_blue), (CELL * CELL) as u32);
+    let sums = [red_blue & 0xffff, total(green_alpha) & 0xffff, red_blue >> 16];
+    Cell { mean: sums.map(|sum| (sum / count) as u8), edges: (count - total(smooth)) as u8 }
 }

@@ -1,5 +1,6 @@
 //! Where in a frame something is, on a coarse grid that is the same for every size of canvas.
 
+use super::GLANCE;
 use crate::Result;
 use crate::glitch::{Frame, Prediction, paint_heat};
 use crate::protocol::FrameRegion;
@@ -42,6 +43,11 @@ impl Heat {
             ))
         };
         Self::of(|cell| regions.iter().any(|region| touches(cell, region)))
+    }
+
+    /// The cells that an area of a glance touches.
+    pub fn over(area: PixelRect) -> Self {
+        Self::of(|cell| scaled(square(cell), GLANCE).intersects(area))
     }
 
     pub fn has(&self, cell: usize) -> bool {

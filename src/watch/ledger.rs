@@ -77,9 +77,15 @@ impl Entry {
         }
         let goes_on = start - self.event.end <= LAPSE_SECONDS;
         let same_place = sighting.heat.share_within(&self.heat) >= 0.5;
+        // As the scene moves under a fault, it may take another shape.
+        let is_same_fault = start <= self.event.end
+            && same_place
+            && self.witnesses.iter().any(|witness| witness.0 == Source::Symptom)
+            && matches!(source, Source::Symptom | Source::Seams);
         self.witnesses.contains(&(source, start))
             || (start - self.event.start).abs() <= SAME_START_SECONDS
             || goes_on && alike(self.event.look, Look { kind, color })
+            || is_same_fault
             || goes_on && source == Source::Model && (same_place || kind == self.event.kind)
     }
 }

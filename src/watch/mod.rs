@@ -16,6 +16,7 @@ mod opinion;
 mod seams;
 mod suspects;
 mod symptoms;
+mod trails;
 
 pub use glance::GLANCE;
 pub use seams::find_seams;

@@ -6,7 +6,7 @@ use super::heat::Heat;
 use super::ledger::{Ledger, Sighting, Source};
 use super::suspects::Suspects;
 use crate::order::Order;
-use crate::protocol::{EventKind, FrameVerdict, Sample};
+use crate::protocol::{EventKind, FrameVerdict, GlitchKind, Sample};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -92,7 +92,9 @@ impl Opinion {
         });
         run.has_missed = false;
         run.verdicts += 1;
-        run.sure_verdicts = if verdict.score >= SURE { run.sure_verdicts + 1 } else { 0 };
+        // Tiles and lanes repeat from the first frame on.
+        let is_sure = verdict.score >= SURE && verdict.kind != Some(GlitchKind::Repetition);
+        run.sure_verdicts = if is_sure { run.sure_verdicts + 1 } else { 0 };
         run.is_reported |=
             run.is_backed && run.verdicts >= BACKED_VERDICTS || run.sure_verdicts >= SURE_VERDICTS;
         if !run.is_reported {
@@ -103,7 +105,7 @@ impl Opinion {
         }
         ledger.sight(Sighting {
             source: Source::Model,
-            kind: verdict.kind.map_or(EventKind::Other, EventKind::from),
+            kind: verdict.kind.map_or(EventKind::Other, EventKind::Still),
             start: run.start,
             time,
             key_time: time,

@@ -15,8 +15,8 @@ const STRIDE: usize = 4;
 const SHORTEST_RUN: usize = 32;
 /// The share of the frame's side that a line must cover in all.
 const LEAST_COVER: f32 = 0.15;
-/// Fewer lines make a frame or a rule, and have no spacing to speak of.
-const FEWEST_LINES: usize = 3;
+/// Fewer lines are the rules of a panel, or the walls of a corridor.
+const FEWEST_LINES: usize = 5;
 /// Tiles are larger than this, in pixels; hatching and scan lines are finer.
 const SMALLEST_TILE: i32 = 12;
 /// How many samples in a row must be without lines before new ones count, and with them afterwards.

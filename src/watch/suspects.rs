@@ -4,6 +4,8 @@ use super::glance::Glance;
 use super::heat::Heat;
 use super::ledger::{Ledger, Sighting, Source};
 use super::symptoms::{Normal, Survey, Symptom, beginning};
+use super::trails::Trails;
+use crate::protocol::EventKind;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -21,6 +23,9 @@ const ACCEPTED_SECONDS: f64 = 30.0;
 const MEMORY_SECONDS: f64 = 3.0;
 /// A change of scene explains what appears up to this long afterwards.
 const SCENE_SECONDS: f64 = 1.5;
+/// What one of this many recent frames, this far apart, showed too has merely come back.
+const ALBUM_FRAMES: usize = 6;
+const ALBUM_SECONDS: f64 = 0.6;
 /// A leap changes this many times the cells of the step before, and a few more.
 const LEAP_FACTOR: f32 = 1.3;
 const LEAP_CELLS: f32 = 4.0;
@@ -48,6 +53,9 @@ pub struct Suspects {
     last: Option<(f64, Rc<Survey>)>,
     suspects: Vec<Suspect>,
     changes: VecDeque<Change>,
+    /// A few of the last frames that were learnt from.
+    album: VecDeque<Rc<Survey>>,
+    trails: Trails,
 }
 
 impl Suspects {
@@ -55,6 +63,7 @@ impl Suspects {
     pub fn lose_track(&mut self) {
         self.last = None;
         self.suspects.clear();
+        self.trails = Trails::default();
     }
 
     pub fn tick(&mut self, time: f64, latest: &Rc<Glance>, ledger: &mut Ledger) {
@@ -63,14 +72,13 @@ impl Suspects {
         }
         let now = match self.last.take() {
             Some((_, same)) if same.glance.moved_pixels(latest) == 0 => same,
-            last => self.step(time, last.map(|last| last.1), Survey::of(latest.clone())),
+            last => self.step(time, last.map(|last| last.1), Survey::of(latest.clone()), ledger),
         };
         self.follow(time, &now, ledger);
         if self.suspects.iter().all(|suspect| time - suspect.since >= ACCEPTED_SECONDS)
             && !now.glance.is_blank()
         {
-            self.normal.learn(&now);
-            self.learning_since.get_or_insert(time);
+            self.learn(time, &now);
         }
         self.last = Some((time, now));
     }
@@ -89,7 +97,22 @@ impl Suspects {
         !self.changes().any(|change| change.is_cut && change.time >= time - SCENE_SECONDS)
     }
 
-    fn step(&mut self, time: f64, before: Option<Rc<Survey>>, now: Survey) -> Rc<Survey> {
+    fn learn(&mut self, time: f64, now: &Rc<Survey>) {
+        self.learning_since.get_or_insert(time);
+        self.normal.learn(now);
+        if self.album.back().is_none_or(|last| now.glance.time - last.glance.time >= ALBUM_SECONDS) {
+            self.album.push_back(now.clone());
+            self.album.drain(..self.album.len().saturating_sub(ALBUM_FRAMES));
+        }
+    }
+
+    fn step(
+        &mut self,
+        time: f64,
+        before: Option<Rc<Survey>>,
+        now: Survey,
+        ledger: &mut Ledger,
+    ) -> Rc<Survey> {
         self.changes.retain(|change| time - change.time <= MEMORY_SECONDS);
         let Some(before) = before else {
             self.changes.push_back(Change { time, cells: Heat::everywhere(), is_cut: true, is_leap: true });
@@ -108,20 +131,28 @@ impl Suspects {
             && !before.glance.is_blank()
             && !now.glance.is_blank()
         {
-            // What comes back when a glitch ends is no new one.
-            let ends = |suspect: &Suspect| {
-                suspect.seen - suspect.since >= LASTING_SECONDS && suspect.symptom.shows(&now).is_none()
-            };
-            let is_recovery = self.suspects.iter().any(ends);
-            for symptom in beginning(&before, &now, &self.normal) {
-                let look = |symptom: &dyn Symptom| (symptom.kind(), symptom.color());
-                if !is_recovery && self.suspects.iter().all(|known| look(&*known.symptom) != look(&*symptom))
-                {
-                    self.suspects.push(Suspect { symptom, since: now.glance.time, seen: time });
-                }
-            }
+            self.trails.see(&before.glance, &now.glance, ledger);
+            self.suspect(time, &before, &now);
         }
         Rc::new(now)
+    }
+
+    fn suspect(&mut self, time: f64, before: &Survey, now: &Survey) {
+        // What comes back when a glitch ends is no new one.
+        let ends = |suspect: &Suspect| {
+            suspect.seen - suspect.since >= LASTING_SECONDS && suspect.symptom.shows(now).is_none()
+        };
+        if self.suspects.iter().any(ends) {
+            return;
+        }
+        let look = |symptom: &dyn Symptom| (symptom.kind(), symptom.color());
+        let mut found = beginning(before, now, &self.normal);
+        found.retain(|symptom| {
+            self.suspects.iter().all(|known| look(&*known.symptom) != look(&**symptom))
+                && self.album.iter().all(|earlier| symptom.shows(earlier).is_none())
+        });
+        let since = now.glance.time;
+        self.suspects.extend(found.into_iter().map(|symptom| Suspect { symptom, since, seen: time }));
     }
 
     fn follow(&mut self, time: f64, now: &Survey, ledger: &mut Ledger) {
@@ -131,7 +162,7 @@ impl Suspects {
             if time - *since >= LASTING_SECONDS {
                 ledger.sight(Sighting {
                     source: Source::Symptom,
-                    kind: symptom.kind(),
+                    kind: EventKind::Still(symptom.kind()),
                     start: *since,
                     time,
                     key_time: time,

@@ -1,6 +1,7 @@
 //! The model's say, and what an event carries.
 
 use crate::play::*;
+use pixelblame::protocol::EventKind::Still;
 use pixelblame::protocol::{
     Due, EventKind, FramePoint, FrameRegion, FrameVerdict, GlitchKind, Sample, Signal,
 };
@@ -36,7 +37,7 @@ fn swapped(_: f64) -> Picture {
 
 #[test]
 fn a_modest_score_counts_only_where_the_picture_has_just_changed() {
-    for (scene, kinds) in [(swapped as Scene, vec![EventKind::Text]), (meadow, vec![])] {
+    for (scene, kinds) in [(swapped as Scene, vec![Still(GlitchKind::Text)]), (meadow, vec![])] {
         let mut player = Player::new();
         judged(&mut player, 3.0, if kinds.is_empty() { meadow } else { still }, 0.05);
         judged(&mut player, 2.0, scene, 0.7);
@@ -65,7 +66,7 @@ fn the_model_and_a_symptom_agree_on_one_event() {
     judged(&mut player, 3.0, meadow, 0.05);
     judged(&mut player, 4.0, with_block, 0.99);
     judged(&mut player, 2.0, meadow, 0.05);
-    assert_eq!(player.only_event().kind, EventKind::ColorBlock);
+    assert_eq!(player.only_event().kind, Still(GlitchKind::ColorBlock));
 }
 
 #[test]
@@ -92,7 +93,7 @@ fn an_event_carries_what_happened_near_it() {
 fn each_mark_is_an_event_of_its_own() {
     let mut player = Player::warmed_up();
     player.signal(Signal::Marked).play(1.0, with_block).signal(Signal::Marked).play(0.5, with_block);
-    assert_eq!(player.kinds(), [EventKind::Marked, EventKind::ColorBlock, EventKind::Marked]);
+    assert_eq!(player.kinds(), [EventKind::Marked, Still(GlitchKind::ColorBlock), EventKind::Marked]);
 }
 
 #[test]

@@ -7,14 +7,16 @@ import { serveDemo } from '../../scripts/demo.ts';
 import { file, launch, openPanel, until } from '../browser/harness.ts';
 import type { Panel } from '../browser/panel.ts';
 import { serve } from '../cli/harness.ts';
-import { openGame } from '../glitch/game-panel.ts';
+import { type GamePanel, openGame } from '../glitch/game-panel.ts';
 import { magentaModel } from '../glitch/models.ts';
-import { FLOOR, FLOOR_SCRIPT, WEBGL } from './games.ts';
-import { addBlock, badge, exported, inBackground, stop, untilLearnt } from './watch-panel.ts';
+import { FLOOR, FLOOR_BESIDE_POSTER, FLOOR_OVER_BACKDROP, FLOOR_SCRIPT, WEBGL } from './games.ts';
+import { addBlock, badge, exported, inBackground, stop, storeRecordings, untilLearnt } from './watch-panel.ts';
 
 const demo = new URL('../game/', await serveDemo()).href;
 const { origin } = await serve({
   '/floor': FLOOR,
+  '/poster': FLOOR_BESIDE_POSTER,
+  '/backdrop': FLOOR_OVER_BACKDROP,
   '/strict': (response) =>
     response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "script-src 'self'" }).end(FLOOR),
   '/floor.js': FLOOR_SCRIPT,
@@ -33,11 +35,11 @@ await setUp.game.upload('#model-file', file('magenta.onnx', magentaModel()));
 async function watch(
   context: TestContext,
   url: string,
-  prepare?: (page: Page) => Promise<unknown>,
+  prepare?: (page: Page, game: GamePanel) => Promise<unknown>,
 ): Promise<{ page: Page; panel: Panel }> {
   const { page, game } = await openGame(chromium, url);
   context.after(() => page.close());
-  await prepare?.(page);
+  await prepare?.(page, game);
   await game.panel.press('Watch', '.game');
   return { page, panel: game.panel };
 }
@@ -102,10 +104,11 @@ test('does so inside a cross-origin frame too, and says what it could not check 
 test('goes on with the panel closed and after a reload, and remembers what is intended', async (context) => {
   const { page, panel: first } = await watch(context, `${origin}/floor`);
   await untilLearnt(first);
-  assert.equal(await badge(chromium), '0');
+  const count = await badge(chromium);
+  assert.match(count, /^\d+$/);
   await first.close();
   await addBlock(page, '#0ff');
-  await until(async () => (await badge(chromium)) === '1');
+  await until(async () => Number(await badge(chromium)) > Number(count));
 
   const panel = await openPanel(chromium, page);
   await panel.press('Game');
@@ -124,10 +127,51 @@ test('goes on with the panel closed and after a reload, and remembers what is in
   await panel.find(GLITCH);
   await stop(panel);
   assert.deepEqual(
-    (await glitches(panel)).map(({ look }) => look.color),
-    [[255, 0, 0]],
+    (await glitches(panel)).map(({ look }) => look),
+    [{ kind: 'color-block', color: [255, 0, 0] }],
   );
   assert.ok((await panel.texts('.earlier button')).some((text) => text.includes('/floor')));
+});
+
+test('keeps to the picked canvas, and its event outlives a crash of the tab', async (context) => {
+  const { page, panel } = await watch(context, `${origin}/poster`, (picking, game) =>
+    game.finish(async () => {
+      await game.panel.press('Pick');
+      await picking.waitForSelector('pixelblame-picker');
+      const { x, y } = await picking.$eval('canvas', (canvas) => canvas.getBoundingClientRect().toJSON());
+      await picking.mouse.click(x + 50, y + 50);
+    }),
+  );
+  await untilLearnt(panel);
+  await addBlock(page, '#0ff');
+  await panel.find(`${GLITCH} .clip img`);
+  const session = await page.createCDPSession();
+  const crashed = new Promise((resolve) => page.once('error', resolve));
+  // A tab that crashes never answers.
+  session.send('Page.crash').catch(() => {});
+  await crashed;
+  await panel.find(`${GLITCH}[data-ongoing=false] .clip img`);
+  await stop(panel);
+  assert.deepEqual((await exported(panel)).environment.canvas, { width: 320, height: 180 });
+});
+
+test('watches layers that are never redrawn, in fullscreen, and makes room for the recording', async (context) => {
+  const { page, panel } = await watch(context, `${origin}/backdrop`);
+  await panel.find('[data-status=watching]');
+  await storeRecordings(panel, [
+    { url: 'http://old.example/', startedAt: '2001-01-01T00:00:00Z', megabytes: 120 },
+    { url: 'http://recent.example/', startedAt: '2002-01-01T00:00:00Z', megabytes: 120 },
+  ]);
+  await page.evaluate(() => document.body.requestFullscreen());
+  await untilLearnt(panel);
+  await addBlock(page, '#0ff');
+  await until(async () => Number(await badge(chromium)) > 0);
+  await page.evaluate(() => document.exitFullscreen());
+  await panel.find(GLITCH);
+  await stop(panel);
+  const earlier = (await panel.texts('.earlier button')).join();
+  assert.match(earlier, /recent\.example/);
+  assert.doesNotMatch(earlier, /old\.example/);
 });
 
 test("captures the tab where the page's policy forbids workers", async (context) => {

@@ -21,6 +21,17 @@ export const FLOOR_SCRIPT = `
     requestAnimationFrame(draw);
   });`;
 
+/** The floor, small, beside a larger canvas that is drawn once. */
+export const FLOOR_BESIDE_POSTER = `${FLOOR}<canvas id="poster" width="400" height="300"></canvas>
+  <script>poster.getContext('2d').fillRect(0, 0, 400, 300)</script>`;
+
+/** The floor, over a background of its size that is drawn once and so never sends a frame. */
+export const FLOOR_OVER_BACKDROP = `${FLOOR}<script>
+  const backdrop = Object.assign(document.createElement('canvas'), { width: 320, height: 180 });
+  backdrop.getContext('2d').fillRect(0, 0, 320, 180);
+  document.body.prepend(backdrop);
+</script><style>canvas { position: absolute }</style>`;
+
 /** It binds `getError` before anybody can wrap it, and asks for a picture that is not there. */
 export const WEBGL = `<!doctype html><canvas width="160" height="120"></canvas><script>
   var gl = document.querySelector('canvas').getContext('webgl');

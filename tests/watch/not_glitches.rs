@@ -1,5 +1,6 @@
 use crate::play::*;
-use pixelblame::protocol::{EventKind, Signal};
+use pixelblame::protocol::EventKind::Still;
+use pixelblame::protocol::{EventKind, GlitchKind, Signal};
 use pixelblame::raster::{Picture, PixelRect};
 use proptest::prelude::*;
 
@@ -34,6 +35,29 @@ fn a_dialog_with_text_on_it() {
         |x: i32, y: i32| y % 12 < 5 && hash(x, y / 2).is_multiple_of(3) && PATCH.grown(-6).contains(x, y);
     let dialog = painted(|x, y| if is_ink(x, y) { [255; 4] } else { [30, 30, 60, 255] });
     assert_eq!(Player::warmed_up().play(2.0, |time| patched(meadow(time), PATCH, &dialog)).kinds(), []);
+}
+
+#[test]
+fn a_large_panel_with_a_few_words() {
+    let is_ink = |x: i32, y: i32| PixelRect::new(90, 60, 60, 3).contains(x, y) && x % 3 == 0;
+    let dialog = painted(|x, y| if is_ink(x, y) { [255; 4] } else { [30, 30, 60, 255] });
+    let panel = PixelRect::new(30, 30, 196, 84);
+    assert_eq!(Player::warmed_up().play(2.0, |time| patched(meadow(time), panel, &dialog)).kinds(), []);
+}
+
+#[test]
+fn a_message_in_pure_green() {
+    let is_ink = |x: i32, y: i32| PATCH.contains(x, y) && (x % 8 < 2 || y % 16 < 2);
+    let with_message = |time| {
+        let scene = meadow(time);
+        painted(|x, y| if is_ink(x, y) { [0, 255, 0, 255] } else { scene.row(y)[x as usize] })
+    };
+    assert_eq!(Player::warmed_up().play(2.0, with_message).kinds(), []);
+}
+
+#[test]
+fn a_pause_that_dims_the_scene_and_its_end() {
+    assert_eq!(Player::warmed_up().play(2.0, |time| lit(meadow(time), 0.4)).play(2.0, meadow).kinds(), []);
 }
 
 #[test]
@@ -75,5 +99,5 @@ fn a_look_that_is_intended_while_others_are_still_reported() {
     player.watcher.set_intended(vec![look]);
     assert_eq!(player.play(1.0, with_block).play(3.0, meadow).kinds(), []);
     let cyan = |time| patched(meadow(time), PATCH, &flat([0, 255, 255, 255]));
-    assert_eq!(player.play(1.0, cyan).kinds(), [EventKind::ColorBlock]);
+    assert_eq!(player.play(1.0, cyan).kinds(), [Still(GlitchKind::ColorBlock)]);
 }

@@ -44,3 +44,17 @@ export const badge = (chromium: Chromium) =>
   inBackground(chromium, ({ id }) => chrome.action.getBadgeText({ tabId: id }));
 
 export const addBlock = (page: Page, color: string) => page.evaluate(`blocks.push('${color}')`);
+
+/** Stores recordings that only claim to be of this size, since filling them would take minutes. */
+export function storeRecordings(panel: Panel, recordings: { url: string; startedAt: string; megabytes: number }[]) {
+  return panel.view.evaluate(async (all) => {
+    const opening = indexedDB.open('watch');
+    await new Promise((resolve) => opening.addEventListener('success', resolve));
+    const change = opening.result.transaction('recordings', 'readwrite');
+    for (const { megabytes, ...recording } of all) {
+      const header = { id: recording.url, tabId: -1, bytes: megabytes * 2 ** 20, glitches: 1, recording };
+      change.objectStore('recordings').put(header);
+    }
+    await new Promise((resolve) => change.addEventListener('complete', resolve));
+  }, recordings);
+}

@@ -5,14 +5,6 @@ use crate::{Diagnosis, FrameRegion, FrameVerdict, GlitchKind};
 boundary! {
     #[derive(Copy, Eq)]
     pub enum EventKind {
-        ColorBlock,
-        Noise,
-        Repetition,
-        Overlay,
-        MissingObject,
-        Text,
-        Overexposed,
-        BlackBorder,
         /// Flagged by a model that does not tell kinds apart.
         Other,
         Flicker,
@@ -22,6 +14,9 @@ boundary! {
         ContextLost,
         /// The player saw something.
         Marked,
+        /// One that a single frame shows.
+        #[serde(untagged)]
+        Still(GlitchKind),
     }
 
     /// What "This is intended" remembers. Events of one recording that look alike have equal looks.
@@ -100,20 +95,5 @@ boundary! {
     pub enum Due {
         Seams,
         SeamsAndModel,
-    }
-}
-
-impl From<GlitchKind> for EventKind {
-    fn from(kind: GlitchKind) -> Self {
-        match kind {
-            GlitchKind::ColorBlock => Self::ColorBlock,
-            GlitchKind::Noise => Self::Noise,
-            GlitchKind::Repetition => Self::Repetition,
-            GlitchKind::Overlay => Self::Overlay,
-            GlitchKind::MissingObject => Self::MissingObject,
-            GlitchKind::Text => Self::Text,
-            GlitchKind::Overexposed => Self::Overexposed,
-            GlitchKind::BlackBorder => Self::BlackBorder,
-        }
     }
 }

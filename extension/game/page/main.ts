@@ -1,7 +1,7 @@
 // The Game view's hands in the page. Whatever it changes is undone when the view's port closes.
 
-import { intersection, nameOf, pictureRect, survey } from '../../../js/game/surfaces.ts';
-import { areaOf, OWN_TAG_PREFIX, readTree } from '../../../js/page/tree.ts';
+import { nameOf, pictureRect, survey } from '../../../js/game/surfaces.ts';
+import { areaOf, OWN_TAG_PREFIX, overlap, pageRect, readTree } from '../../../js/page/tree.ts';
 import { frames } from '../../../js/page/waiting.ts';
 import { PixelblameError } from '../../../js/runtime/failure.ts';
 import type { CssRect, CssSize } from '../../../js/runtime/generated/protocol.ts';
@@ -24,8 +24,8 @@ export interface Listed {
 interface Listing {
   targets: Listed[];
   passedOver: string[];
-  /** False if nothing was picked, or the pick has left the page. */
-  picked: boolean;
+  /** Where the pick is on the page, unless there is none or it has left. */
+  picked?: CssRect;
 }
 
 export interface Showing {
@@ -47,7 +47,7 @@ const isElement = (target: Target): target is Element => 'localName' in target;
 
 function partOf(target: Target): Promise<CssRect> | CssRect {
   if (isElement(target)) return visiblePart(target);
-  return intersection({ ...target, x: target.x - scrollX, y: target.y - scrollY }, { x: 0, y: 0, ...viewport() });
+  return overlap({ ...target, x: target.x - scrollX, y: target.y - scrollY }, { x: 0, y: 0, ...viewport() });
 }
 
 function centre(target: Target): void {
@@ -101,7 +101,8 @@ function createFunctions(closed: AbortSignal) {
       if (picked) {
         targets = [picked];
         const name = isElement(picked) ? nameOf(picked) : 'Picked area';
-        return { targets: [{ name, layers: 0, isFrame: false }], passedOver: [], picked: true };
+        const area = isElement(picked) ? pageRect(picked) : picked;
+        return { targets: [{ name, layers: 0, isFrame: false }], passedOver: [], picked: area };
       }
       const { surfaces, passedOver } = survey();
       targets = surfaces.map(({ element }) => element);
@@ -112,7 +113,6 @@ function createFunctions(closed: AbortSignal) {
           isFrame: element.localName === 'iframe',
         })),
         passedOver: passedOver.map(nameOf),
-        picked: false,
       };
     },
 

@@ -1,7 +1,7 @@
 // How much of a surface a tab capture shows.
 
-import { intersection, pictureRect } from '../../../js/game/surfaces.ts';
-import { viewportRect } from '../../../js/page/tree.ts';
+import { pictureRect } from '../../../js/game/surfaces.ts';
+import { overlap, viewportRect } from '../../../js/page/tree.ts';
 import type { CssRect } from '../../../js/runtime/generated/protocol.ts';
 
 /** Points along each side at which to look for something in front. */
@@ -20,7 +20,7 @@ export async function visiblePart(element: Element): Promise<CssRect> {
   const box = viewportRect(element);
   const { x, y, width, height } = intersectionRect;
   const seen = { x: x - boundingClientRect.x + box.x, y: y - boundingClientRect.y + box.y, width, height };
-  return intersection(seen, pictureRect(element));
+  return overlap(seen, pictureRect(element));
 }
 
 const isOpaque = (element: Element): boolean => {

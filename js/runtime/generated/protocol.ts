@@ -102,7 +102,7 @@ changed: Array<WatchEvent>,
  */
 withdrawn: Array<number>, };
 
-export type EventKind = "color-block" | "noise" | "repetition" | "overlay" | "missing-object" | "text" | "overexposed" | "black-border" | "other" | "flicker" | "freeze" | "blank" | "seam" | "context-lost" | "marked";
+export type EventKind = "other" | "flicker" | "freeze" | "blank" | "seam" | "context-lost" | "marked" | GlitchKind;
 
 export type Failure = { code: ErrorCode, 
 /**

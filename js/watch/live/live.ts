@@ -3,6 +3,7 @@ import { PixelblameError } from '../../runtime/failure.ts';
 import type { Look } from '../../runtime/generated/protocol.ts';
 import { overMessages, type Remote } from '../../runtime/rpc.ts';
 import type { Resumption, Update } from '../recording.ts';
+import type { LayerSource } from './stack.ts';
 import type { Handover, WorkerFunctions } from './worker.ts';
 
 export interface LiveOptions {
@@ -19,7 +20,7 @@ export interface LiveOptions {
 export interface Live {
   watcher: Remote<WorkerFunctions>;
   /** Watches these from now on. They must have been arranged. */
-  follow(streams: ReadableStream<VideoFrame>[]): void;
+  follow(layers: LayerSource[]): void;
   /** The model takes a moment to compile, and the other checks need not wait for it. */
   addModel(inference: Blob, model: Blob): Promise<void>;
   /** Resolves once the last update has been sent. */
@@ -36,7 +37,7 @@ function startWorker({ script, onUpdate }: LiveOptions, onCrash: (failure: Error
   };
   return {
     remote,
-    hand: (handover: Handover) => worker.postMessage({ handover }, Object.values(handover).flat()),
+    hand: (handover: Handover, moved: Transferable[]) => worker.postMessage({ handover }, moved),
     end(reason: Error) {
       worker.terminate();
       close(reason);
@@ -68,16 +69,17 @@ export async function startLive(options: LiveOptions): Promise<Live> {
 
   return {
     watcher: watcher.remote,
-    follow(streams) {
-      watcher.hand({ streams });
+    follow(layers) {
+      const moved = layers.flatMap(({ stream, still }) => (still ? [stream, still] : [stream]));
+      watcher.hand({ layers }, moved);
       watcher.remote.follow().catch(fail);
     },
     async addModel(inference, model) {
       const { port1, port2 } = new MessageChannel();
-      sampler.hand({ port: port1 });
+      sampler.hand({ port: port1 }, [port1]);
       const gpu = await sampler.remote.serveSamples(engine, inference, model);
       onUpdate({ type: 'environment', environment: { gpu } });
-      watcher.hand({ port: port2 });
+      watcher.hand({ port: port2 }, [port2]);
       watcher.remote.keepSampling().catch(fail);
     },
     async stop() {

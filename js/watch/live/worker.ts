@@ -4,15 +4,15 @@ import initInference from '../../../dist/wasm/inference.js';
 import { Detector } from '../../glitch/detector.ts';
 import type { CssRect, Look, Sample, Signal } from '../../runtime/generated/protocol.ts';
 import { overMessages, type Remote } from '../../runtime/rpc.ts';
-import { type View, viewOf } from '../pens.ts';
+import { drawnView, type View } from '../pens.ts';
 import { Pipeline } from '../pipeline.ts';
 import type { Resumption, Update } from '../recording.ts';
 import { type SampleRequest, takeSample } from '../sampling.ts';
-import { type Arrangement, followLayers } from './stack.ts';
+import { type Arrangement, followLayers, type LayerSource } from './stack.ts';
 
 /** What cannot be copied, and so is handed over ahead of the call that needs it. */
 export interface Handover {
-  streams?: ReadableStream<VideoFrame>[];
+  layers?: LayerSource[];
   /** To the other worker. */
   port?: MessagePort;
 }
@@ -22,6 +22,8 @@ export interface OwnerFunctions {
 }
 
 const TICK_MS = 100;
+/** The sampler rests this many times as long as each sample took, so a machine that is short of time gets fewer. */
+const REST = 3;
 
 const handed: Handover = {};
 const stopping = new AbortController();
@@ -41,7 +43,6 @@ function show(view: View): void {
   watching?.pipeline.frame(watching.now(), view);
 }
 
-/** Rests for as long as each sample took, so that a slow machine keeps half a core for its game. */
 async function keepSampling(port: MessagePort): Promise<void> {
   while (watching) {
     const request = watching.pipeline.request(watching.now());
@@ -53,7 +54,7 @@ async function keepSampling(port: MessagePort): Promise<void> {
       );
       watching?.pipeline.sampled(data);
     }
-    await new Promise((resolve) => setTimeout(resolve, Math.max(TICK_MS / 2, performance.now() - started)));
+    await new Promise((resolve) => setTimeout(resolve, Math.max(TICK_MS / 2, REST * (performance.now() - started))));
   }
 }
 
@@ -72,7 +73,7 @@ const functions = {
 
   /** Resolves when the streams end. */
   async follow(): Promise<void> {
-    await followLayers(handed.streams ?? [], () => arrangement, show, stopping.signal).catch((error) => {
+    await followLayers(handed.layers ?? [], () => arrangement, show, stopping.signal).catch((error) => {
       if (!stopping.signal.aborted) throw error;
     });
   },
@@ -87,7 +88,7 @@ const functions = {
     whole.close();
     still?.close();
     still = part;
-    show(viewOf(part, part));
+    show(drawnView(part, (pen, { width, height }) => pen.drawImage(part, 0, 0, width, height)));
   },
 
   signal: (signal: Signal): void => watching?.pipeline.signal(watching.now(), signal),

@@ -3,30 +3,12 @@ import { PixelblameError } from '../../runtime/failure.ts';
 import type { Signal } from '../../runtime/generated/protocol.ts';
 import { type Live, type LiveOptions, startLive } from '../live/live.ts';
 import type { Update } from '../recording.ts';
+import { type Tracked, trackLayers } from './frames.ts';
 import { listenAround, POLL_MS } from './signals.ts';
 import { arrangementOf, isOnShow, stageAround } from './stage.ts';
 import { askTap } from './tap-line.ts';
 
-declare class MediaStreamTrackProcessor {
-  constructor(init: { track: MediaStreamTrack; maxBufferSize: number });
-  readable: ReadableStream<VideoFrame>;
-}
-
 export type CanvasWatchOptions = Omit<LiveOptions, 'script'> & { script: Blob };
-
-/** Bridges the moments in which the worker encodes a clip. Past this, the oldest frame is dropped. */
-const WAITING_FRAMES = 4;
-
-function capture(canvas: HTMLCanvasElement): MediaStreamTrack {
-  if (!('MediaStreamTrackProcessor' in globalThis)) {
-    throw new PixelblameError('unscriptable', 'Only Chromium hands the frames of a canvas to a worker.');
-  }
-  try {
-    return canvas.captureStream().getVideoTracks()[0] as MediaStreamTrack;
-  } catch {
-    throw new PixelblameError('unscriptable', 'The canvas holds pictures from another origin, so it cannot be read.');
-  }
-}
 
 export function describeBrowser(): Update {
   return { type: 'environment', environment: { browser: navigator.userAgent, displayScale: devicePixelRatio } };
@@ -58,16 +40,13 @@ export async function watchCanvas(main: HTMLCanvasElement, options: CanvasWatchO
   }
 
   const stage = stageAround(main);
-  const tracks: MediaStreamTrack[] = [];
+  let tracked: Tracked[];
   const script = URL.createObjectURL(options.script);
   onStop(() => URL.revokeObjectURL(script));
-  onStop(() => {
-    for (const track of tracks) track.stop();
-  });
   try {
     live = await startLive({ ...options, script, onUpdate, onFailure });
     onStop(() => void live.stop());
-    for (const layer of stage.layers) tracks.push(capture(layer));
+    tracked = trackLayers(stage.layers, stopped);
   } catch (thrown) {
     stopping.abort();
     throw thrown;
@@ -81,12 +60,12 @@ export async function watchCanvas(main: HTMLCanvasElement, options: CanvasWatchO
     live.watcher.arrange(arrangement).catch(() => {});
   }
   arrange();
-  live.follow(tracks.map((track) => new MediaStreamTrackProcessor({ track, maxBufferSize: WAITING_FRAMES }).readable));
+  live.follow(tracked.map(({ stream, still }) => ({ stream, still })));
   options.onUpdate(describeBrowser());
   listenAround(main, tell, stopped);
 
   const timer = setInterval(async () => {
-    if (isOnShow(main) && tracks.every(({ readyState }) => readyState === 'live')) return arrange();
+    if (isOnShow(main) && tracked.every(({ track }) => track.readyState === 'live')) return arrange();
     clearInterval(timer);
     await live.stop();
     onFailure(new PixelblameError('navigated', 'The canvas has left the page.'));

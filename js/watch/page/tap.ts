@@ -33,7 +33,7 @@ function wrap(prototype: object, name: string, listener: Listener, closed: Abort
   );
 }
 
-function tapCanvases(closed: AbortSignal): (canvas: EventTarget, question: Question) => Signal[] {
+function tapCanvases(closed: AbortSignal): (canvas: EventTarget, question: Question) => Signal[] | boolean {
   const tallies = new WeakMap<object, Tally>();
   const getErrors = new Map<object, () => number>();
   const errors = new Set<string>();
@@ -80,6 +80,7 @@ function tapCanvases(closed: AbortSignal): (canvas: EventTarget, question: Quest
 
   return (canvas, question) => {
     const tally = tallies.get(canvas);
+    if (question === 'is-2d') return tally?.context instanceof CanvasRenderingContext2D;
     const signals: Signal[] =
       tally && question === 'tally' ? [{ type: 'tally', clears: tally.clears, draws: tally.draws }] : [];
     if (question === 'errors') lookForErrors(tally?.context);

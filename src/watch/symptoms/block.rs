@@ -2,24 +2,31 @@
 //! their text, borders and icons with them.
 
 use super::border::is_letterboxed;
-use super::{Normal, Survey, Symptom};
+use super::{Normal, Survey, Symptom, describe_color};
 use crate::order::Order;
-use crate::protocol::{EventKind, Rgba};
+use crate::protocol::{GlitchKind, Rgba};
 use crate::watch::glance::{AREA, Color, DISTINCT, Glance, HEIGHT, WIDTH, cell_of, distance, pixels_in};
 use crate::watch::heat::{CELLS, Heat};
 
 /// Colours are counted at four bits a channel.
 const LEVELS: usize = 16;
 /// How far compression moves a flat colour, of 255.
-const FLAT: u8 = 3;
-/// The least that must appear at once, in pixels of the glance: of an ordinary colour, and of one that engines
-/// put in for what they could not load.
+pub const FLAT: u8 = 3;
+/// What engines put in for what they could not load. Art hardly uses the first, and the others mostly for text.
+const MAGENTA: Color = [255, 0, 255];
+const PRIMARIES: [Color; 4] = [[0, 255, 255], [255, 0, 0], [0, 255, 0], [0, 0, 255]];
+/// The least that must appear at once, in pixels of the glance: of an ordinary colour, and of one of those.
 const LEAST_PIXELS: u32 = (AREA / 125) as u32;
 const LEAST_FALLBACK_PIXELS: u32 = (AREA / 700) as u32;
+/// A square of seven pixels has this share of flat ones.
+const SOLID: f32 = 0.7;
 /// How many times its usual most it must be.
 const EXCESS: f32 = 1.5;
 /// A block may enclose this share of new pixels of other colours, for the sprites that move over it.
 const MOST_CONTENT: f32 = 0.015;
+/// This many new strokes thinner than this, in pixels of the glance, are a few words, however large their panel.
+const FEWEST_STROKES: usize = 20;
+const STROKE: usize = 5;
 /// The share of the frame's edges outside it that must have been there before.
 const SCENE_KEPT: f32 = 0.75;
 
@@ -32,7 +39,7 @@ impl Default for Flats {
     }
 }
 
-fn bin_of(pixel: Rgba) -> usize {
+fn bin_of<const CHANNELS: usize>(pixel: [u8; CHANNELS]) -> usize {
     pixel[..3].iter().fold(0, |bin, &level| bin * LEVELS + usize::from(level) / LEVELS)
 }
 
@@ -55,6 +62,10 @@ impl Flats {
         self.0.iter_mut().zip(&other.0).for_each(|(most, &count)| *most = count.max(*most));
     }
 
+    pub fn near(&self, color: Color) -> u32 {
+        self.around(bin_of(color))
+    }
+
     /// The count of a colour and of those next to it, into which a fade or a light may move it.
     fn around(&self, bin: usize) -> u32 {
         let near = |level: usize| level.saturating_sub(1)..(level + 2).min(LEVELS);
@@ -64,10 +75,18 @@ impl Flats {
     }
 }
 
-/// Magenta, cyan and the primaries, at full strength.
-fn is_fallback(color: Color) -> bool {
-    const FALLBACKS: [Color; 5] = [[255, 0, 255], [0, 255, 255], [255, 0, 0], [0, 255, 0], [0, 0, 255]];
-    FALLBACKS.iter().any(|&fallback| distance(color, fallback) < LEVELS as u8)
+fn is_about(color: Color, pure: Color) -> bool {
+    distance(color, pure) < LEVELS as u8
+}
+
+fn is_primary(color: Color) -> bool {
+    PRIMARIES.iter().any(|&primary| is_about(color, primary))
+}
+
+/// Whether its `flats` are most of the colour's pixels, which those of letters are not.
+fn is_solid(color: Color, flats: u32, glance: &Glance) -> bool {
+    let all = glance.pixels().iter().filter(|&&pixel| distance(pixel, color) <= FLAT).count();
+    flats as f32 >= all as f32 * SOLID
 }
 
 pub struct Block {
@@ -99,7 +118,8 @@ impl Block {
         if is_letterboxed(&now.glance, color) && !is_letterboxed(&before.glance, color) {
             return None;
         }
-        let is_sure = is_fallback(color) && normal.flats.around(bin) < LEAST_FALLBACK_PIXELS / 2;
+        let is_sure = normal.flats.around(bin) < LEAST_FALLBACK_PIXELS / 2
+            && (is_about(color, MAGENTA) || is_primary(color) && is_solid(color, count, &now.glance));
         let is_bare = || gain >= LEAST_PIXELS && is_bare(color, &before.glance, &now.glance);
         let native = cells_of(color, &before.glance);
         (is_sure || is_bare()).then(|| Self {
@@ -139,7 +159,14 @@ fn is_bare(color: Color, before: &Glance, now: &Glance) -> bool {
     let is_enclosed =
         |at: usize| across[at / WIDTH].contains(&(at % WIDTH)) && down[at % WIDTH].contains(&(at / WIDTH));
     let is_new = |at: usize| distance(new[at], color) >= DISTINCT && !was_near(new[at], at, old);
-    let content = (0..AREA).filter(|&at| is_enclosed(at) && is_new(at)).count();
+    // Dark text on a panel over a dark sky has no new colour, but a new outline.
+    let is_cut_in = |at: usize| {
+        is_block[at - 1] && distance(new[at], color) >= DISTINCT && distance(old[at], old[at - 1]) <= FLAT
+    };
+    let content = (1..AREA).filter(|&at| is_enclosed(at) && (is_new(at) || is_cut_in(at))).count();
+    let is_stroke =
+        |&at: &usize| is_enclosed(at) && is_cut_in(at) && is_block[at..at + STROKE].contains(&true);
+    let has_text = (1..AREA - STROKE).filter(is_stroke).count() >= FEWEST_STROKES;
     let size = is_block.iter().filter(|&&is| is).count();
 
     let rest: Vec<usize> = (0..CELLS)
@@ -148,7 +175,7 @@ fn is_bare(color: Color, before: &Glance, now: &Glance) -> bool {
         .filter(|&at| !is_block[at])
         .collect();
     let kept = rest.iter().filter(|&&at| was_near(new[at], at, old)).count();
-    content as f32 <= size as f32 * MOST_CONTENT && kept as f32 >= rest.len() as f32 * SCENE_KEPT
+    !has_text && content as f32 <= size as f32 * MOST_CONTENT && kept as f32 >= rest.len() as f32 * SCENE_KEPT
 }
 
 /// For each line, the stretch from its first marked pixel to its last.
@@ -165,7 +192,7 @@ fn spans(
 }
 
 /// Whether this colour was at or close to this place, as it is when a sprite or the camera has only moved.
-fn was_near(pixel: Rgba, at: usize, old: &[Rgba]) -> bool {
+pub fn was_near(pixel: Rgba, at: usize, old: &[Rgba]) -> bool {
     const REACH: [isize; 7] = [0, -1, 1, -3, 3, -6, 6];
     REACH.iter().any(|&down| {
         REACH.iter().any(|&across| {
@@ -176,14 +203,14 @@ fn was_near(pixel: Rgba, at: usize, old: &[Rgba]) -> bool {
 }
 
 impl Symptom for Block {
-    fn kind(&self) -> EventKind {
-        EventKind::ColorBlock
+    fn kind(&self) -> GlitchKind {
+        GlitchKind::ColorBlock
     }
 
     fn evidence(&self) -> String {
-        let [red, green, blue] = self.color;
         format!(
-            "Flat #{red:02x}{green:02x}{blue:02x} appeared at once, far more of it than this game had shown."
+            "Flat {} appeared at once, far more of it than this game had shown.",
+            describe_color(self.color)
         )
     }
 

@@ -1,7 +1,7 @@
 //! The same scene, suddenly squeezed into part of the canvas.
 
 use super::{Survey, Symptom};
-use crate::protocol::{EventKind, FrameRegion};
+use crate::protocol::GlitchKind;
 use crate::raster::PixelRect;
 use crate::watch::glance::{AREA, Color, GLANCE, Glance, Palette, WIDTH, distance};
 use crate::watch::heat::Heat;
@@ -10,6 +10,10 @@ use crate::watch::heat::Heat;
 const FLAT: u8 = 4;
 /// The share of the frame that the bars must gain.
 const LEAST_SHARE: f32 = 0.1;
+/// The scene must shrink to this share of itself.
+const MOST_LEFT: f32 = 0.9;
+/// Undoing the squeeze must leave no more than this share of the difference.
+const RESCALED: f32 = 0.7;
 /// With less than this share left, it is a logo or a message on an empty screen.
 const LEAST_LEFT: f32 = 0.2;
 /// Even bars that leave this much are those of a cut scene or of another aspect ratio.
@@ -40,8 +44,7 @@ fn content(glance: &Glance, color: Color) -> PixelRect {
 
 /// Without the bars' colour, since a score drawn on a bar keeps it from being trimmed.
 fn palette(glance: &Glance, area: PixelRect, bars: Color) -> Palette {
-    let pixels = area.rows().flat_map(|y| &glance.pixels()[y as usize * WIDTH..][area.span()]);
-    Palette::of(pixels.filter(|&&pixel| distance(pixel, bars) > FLAT))
+    Palette::of(glance.within(area).filter(|&&pixel| distance(pixel, bars) > FLAT))
 }
 
 fn share(area: PixelRect) -> f32 {
@@ -74,6 +77,12 @@ impl Border {
 
     fn of_color(color: Color, before: &Glance, now: &Glance) -> Option<Self> {
         let (outer, inner) = (content(before, color), content(now, color));
+        if share(inner) > share(outer) * MOST_LEFT || is_letterbox(inner) {
+            return None;
+        }
+        if share(outer) >= LEAST_SHARE && is_rescaled(before, outer, now, inner) {
+            return Some(Self { color, inner });
+        }
         if share(outer) - share(inner) < LEAST_SHARE || share(inner) < LEAST_LEFT {
             return None;
         }
@@ -82,13 +91,24 @@ impl Border {
             (0..AREA).filter(in_bars).filter(|&at| distance(before.pixels()[at], color) > FLAT).count();
         let held_content = lost as f32 >= (AREA as i64 - inner.area()) as f32 * HELD_CONTENT;
         let is_same_scene = palette(now, inner, color).overlap(&palette(before, outer, color)) >= SAME_COLORS;
-        (!is_letterbox(inner)
-            && has_moved(before, now)
-            && held_content
-            && is_same_scene
-            && is_framed(now, inner, color))
-        .then_some(Self { color, inner })
+        (has_moved(before, now) && held_content && is_same_scene && is_framed(now, inner, color))
+            .then_some(Self { color, inner })
     }
+}
+
+/// Whether `inner` now shows what `outer` did, far better than the same place does. That holds for sprites on
+/// a plain background too, as long as they have hardly moved.
+fn is_rescaled(before: &Glance, outer: PixelRect, now: &Glance, inner: PixelRect) -> bool {
+    let unlike = |from: PixelRect| {
+        let origin = |x: i32, y: i32| {
+            let x = from.left + (2 * (x - inner.left) + 1) * from.width() / (2 * inner.width());
+            let y = from.top + (2 * (y - inner.top) + 1) * from.height() / (2 * inner.height());
+            before.pixels()[y as usize * WIDTH + x as usize]
+        };
+        let origins = inner.rows().flat_map(|y| inner.columns().map(move |x| origin(x, y)));
+        now.within(inner).zip(origins).map(|(&new, old)| u32::from(distance(new, old))).sum::<u32>() as f32
+    };
+    unlike(outer) < unlike(inner) * RESCALED
 }
 
 /// Whether what is left has been redrawn elsewhere. If not, something at the edge has merely gone.
@@ -111,8 +131,8 @@ fn is_framed(glance: &Glance, inner: PixelRect, color: Color) -> bool {
 }
 
 impl Symptom for Border {
-    fn kind(&self) -> EventKind {
-        EventKind::BlackBorder
+    fn kind(&self) -> GlitchKind {
+        GlitchKind::BlackBorder
     }
 
     fn evidence(&self) -> String {
@@ -121,11 +141,7 @@ impl Symptom for Border {
 
     fn shows(&self, now: &Survey) -> Option<Heat> {
         let inner = content(&now.glance, self.color);
-        let PixelRect { left: x, top: y, .. } = self.inner;
-        let scene = Heat::under(
-            &[FrameRegion { x, y, width: self.inner.width(), height: self.inner.height() }],
-            GLANCE,
-        );
+        let scene = Heat::over(self.inner);
         let is_same_box = self.inner.grown(2).encloses(inner) && share(inner) * 2.0 >= share(self.inner);
         is_same_box.then(|| Heat::of(|cell| !scene.has(cell)))
     }

@@ -2,7 +2,7 @@
 
 use super::{Survey, Symptom};
 use crate::order::Order;
-use crate::protocol::EventKind;
+use crate::protocol::GlitchKind;
 use crate::watch::glance::{Glance, distance};
 use crate::watch::heat::{CELLS, COLUMNS, Heat, ROWS};
 
@@ -77,8 +77,8 @@ impl Mirror {
 }
 
 impl Symptom for Mirror {
-    fn kind(&self) -> EventKind {
-        EventKind::Repetition
+    fn kind(&self) -> GlitchKind {
+        GlitchKind::Repetition
     }
 
     fn evidence(&self) -> String {

@@ -5,16 +5,18 @@
 mod block;
 mod border;
 mod exposure;
+mod ghost;
 mod mirror;
 mod noise;
+mod slab;
 
 use super::glance::{Color, Glance};
 use super::heat::Heat;
-use crate::protocol::EventKind;
+use crate::protocol::GlitchKind;
 use std::rc::Rc;
 
 pub trait Symptom {
-    fn kind(&self) -> EventKind;
+    fn kind(&self) -> GlitchKind;
     fn evidence(&self) -> String;
     /// Where it is in this frame, if it still is.
     fn shows(&self, now: &Survey) -> Option<Heat>;
@@ -24,12 +26,16 @@ pub trait Symptom {
     }
 }
 
+fn describe_color([red, green, blue]: Color) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// A glance with the measurements that the symptoms go by.
 pub struct Survey {
     pub glance: Rc<Glance>,
     flats: block::Flats,
     disorder: noise::Disorder,
-    clipped: usize,
+    light: exposure::Light,
     asymmetry: [f32; 2],
 }
 
@@ -38,26 +44,28 @@ impl Survey {
         Self {
             flats: block::Flats::of(&glance),
             disorder: noise::Disorder::of(&glance),
-            clipped: exposure::count_clipped(&glance),
+            light: exposure::Light::of(&glance),
             asymmetry: mirror::asymmetry(&glance),
             glance,
         }
     }
 }
 
-/// The most of each measurement that the game has shown.
+/// What the game has shown: the most of each measurement, and the outlines of its last frames.
 #[derive(Default)]
 pub struct Normal {
     flats: block::Flats,
     disorder: noise::UsualDisorder,
-    clipped: usize,
+    light: exposure::Light,
+    outlines: ghost::Outlines,
 }
 
 impl Normal {
     pub fn learn(&mut self, survey: &Survey) {
         self.flats.raise_to(&survey.flats);
         self.disorder.raise_to(&survey.disorder);
-        self.clipped = self.clipped.max(survey.clipped);
+        self.light.raise_to(survey.light);
+        self.outlines.remember(&survey.glance);
     }
 }
 
@@ -71,6 +79,8 @@ pub fn beginning(before: &Survey, now: &Survey, normal: &Normal) -> Vec<Box<dyn 
         boxed(noise::Noise::begins(before, now, normal)),
         boxed(exposure::Exposure::begins(before, now, normal)),
         boxed(mirror::Mirror::begins(before, now)),
+        boxed(ghost::Ghost::begins(before, now, normal)),
+        boxed(slab::Slab::begins(before, now)),
         boxed(block::Block::begins(before, now, normal)),
     ];
     found.into_iter().flatten().collect()

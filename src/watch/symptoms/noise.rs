@@ -1,7 +1,7 @@
 //! Random or misread pixels. Art mixes two or three colours in a small area, and keeps them in patches.
 
 use super::{Normal, Survey, Symptom};
-use crate::protocol::{EventKind, Rgba};
+use crate::protocol::{GlitchKind, Rgba};
 use crate::watch::glance::{CELL, Color, Glance, bin_of};
 use crate::watch::heat::{CELLS, Heat};
 
@@ -11,6 +11,8 @@ const FEWEST_CELLS: usize = 3;
 const EXCESS: f32 = 1.3;
 /// Cells that had this share of the level already have only crept up to it.
 const CREEP: f32 = 0.75;
+/// Four colours that meet are scattered too.
+const FEWEST_COLORS: f32 = 8.0;
 
 type Block = [Rgba; CELL * CELL];
 type Measure = fn(&Block) -> f32;
@@ -20,6 +22,9 @@ const MEASURES: [(Measure, f32); 3] = [(scatter, 22.0), (variety, 24.0), (stripe
 
 /// The geometric mean of the colours' spread along their three principal axes, in levels. Uniform noise has 74.
 fn scatter(pixels: &Block) -> f32 {
+    if variety(pixels) < FEWEST_COLORS {
+        return 0.0;
+    }
     let mut sums = [0; 9];
     for pixel in pixels {
         let [r, g, b, _] = pixel.map(i32::from);
@@ -101,8 +106,8 @@ impl Noise {
 }
 
 impl Symptom for Noise {
-    fn kind(&self) -> EventKind {
-        EventKind::Noise
+    fn kind(&self) -> GlitchKind {
+        GlitchKind::Noise
     }
 
     fn evidence(&self) -> String {

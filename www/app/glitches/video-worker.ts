@@ -5,7 +5,7 @@ import { BlobSource, Input, type InputVideoTrack, MATROSKA, MP4, QTFF, VideoSamp
 import { loadDetector } from '../../../js/game/load-detector.ts';
 import { PixelblameError, toFailure } from '../../../js/runtime/failure.ts';
 import { overMessages, type Remote } from '../../../js/runtime/rpc.ts';
-import type { View } from '../../../js/watch/pens.ts';
+import { drawnView, type View } from '../../../js/watch/pens.ts';
 import { Pipeline } from '../../../js/watch/pipeline.ts';
 import type { Update } from '../../../js/watch/recording.ts';
 import { takeSample } from '../../../js/watch/sampling.ts';
@@ -32,11 +32,10 @@ async function trackOf(file: File): Promise<InputVideoTrack> {
 const lengthOf = async (track: InputVideoTrack): Promise<number> =>
   (await track.getDurationFromMetadata()) ?? track.computeDuration();
 
-const viewOf = (sample: VideoSample): View => ({
-  width: sample.displayWidth,
-  height: sample.displayHeight,
-  paint: (pen) => sample.draw(pen, 0, 0, pen.canvas.width, pen.canvas.height),
-});
+const viewOf = (sample: VideoSample): View =>
+  drawnView({ width: sample.displayWidth, height: sample.displayHeight }, (pen, { width, height }) =>
+    sample.draw(pen, 0, 0, width, height),
+  );
 
 const functions = {
   /** Resolves once the last update has been sent. */
