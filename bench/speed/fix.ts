@@ -4,7 +4,7 @@ import { ROOT } from '../../scripts/shell.ts';
 import { finish } from './process.ts';
 import type { Bench } from './row.ts';
 
-const CASES = 8;
+const CASES = 6;
 
 async function median(...flags: string[]): Promise<number> {
   const judge = [join(ROOT, 'bench/judge/main.js'), '--suite', 'exact', '--cases', String(CASES), ...flags];
