@@ -6,13 +6,13 @@ use super::content;
 use super::explain::search::Effort;
 use super::guess::Guesser;
 use super::look::{Look, Rest};
-use super::mended::Mended;
+use super::mended::{Mended, mends_band};
 use super::paint::presence;
 use super::ranking;
 use super::scene::Scene;
 use crate::Result;
 use crate::host::Host;
-use crate::protocol::{CompareOptions, FindingKind};
+use crate::protocol::{CompareOptions, FindingKind, Patch};
 use crate::raster::PixelRect;
 
 #[derive(Default)]
@@ -44,10 +44,18 @@ pub async fn analyse(
     else {
         return Ok(Blame { exact: true, ..Blame::default() });
     };
+    let placements = matcher.tree.ids().map(|node| (matcher.tree.rect(node), placement.rect(node)));
+    let placements: Vec<_> = placements.filter(|(_, rect)| !rect.is_empty()).collect();
     let is_thorough = effort == Effort::Thorough && !matcher.is_hand_drawn();
     if is_thorough && scene.scope.is_none() && !explained.is_empty() && !rest.is_empty() {
         let mut adopted: Vec<&mut Cause> = explained.iter_mut().map(|adopted| &mut adopted.cause).collect();
-        rest = look_again(host, scene, options, &mut adopted).await?.unwrap_or(rest);
+        let patches: Vec<Patch> = adopted.iter().flat_map(|cause| cause.remedy.patches.clone()).collect();
+        let doubts = rest.areas().map(|area| area.union(area.carried(placements.iter().copied())));
+        let doubted = doubts.fold(PixelRect::default(), PixelRect::union);
+        rest = match matcher.noise.exact && mends_band(host, scene, patches.clone(), doubted).await? {
+            true => Rest::default(),
+            false => look_again(host, scene, options, patches, &mut adopted).await?.unwrap_or(rest),
+        };
     }
 
     explained.extend(rest.unexplained);
@@ -65,10 +73,9 @@ pub async fn analyse(
             .await?;
     }
 
-    let placements = matcher.tree.ids().map(|node| (matcher.tree.rect(node), placement.rect(node)));
     Ok(Blame {
         causes,
-        placements: placements.filter(|(_, rect)| !rect.is_empty()).collect(),
+        placements,
         exact: matcher.noise.exact,
         overhang: placement.overhang(&matcher).max(0),
     })
@@ -81,9 +88,9 @@ async fn look_again(
     host: &mut impl Host,
     scene: &Scene,
     options: &CompareOptions,
+    patches: Vec<Patch>,
     adopted: &mut [&mut Cause],
 ) -> Result<Option<Rest>> {
-    let patches = adopted.iter().flat_map(|cause| cause.remedy.patches.clone()).collect();
     let mended = Mended::capture(host, scene, patches).await?;
     let look = Look::take(host, &mended.scene, options, Effort::Brief).await?;
     scene.patch(host, Vec::new()).await?;

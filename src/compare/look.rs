@@ -19,6 +19,7 @@ use crate::Result;
 use crate::diff::{ROUNDING_LEVELS, changed_pixels};
 use crate::host::Host;
 use crate::protocol::{CompareOptions, Content, FindingKind, NodeId, Stage};
+use crate::raster::PixelRect;
 
 /// Blur and antialiasing spread a box's look this far beyond it.
 const FRINGE: i32 = 4;
@@ -39,6 +40,16 @@ pub struct Rest {
 }
 
 impl Rest {
+    /// On the page, and for what is missing in the mockup too.
+    pub fn areas(&self) -> impl Iterator<Item = PixelRect> + '_ {
+        let missing = self.missing.iter().map(|missing| &missing.cause);
+        let causes =
+            self.causes.iter().chain(missing).chain(self.unexplained.iter().map(|found| &found.cause));
+        causes
+            .flat_map(|cause| cause.areas.iter().copied())
+            .chain(self.missing.iter().map(|missing| missing.in_mockup))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.causes.is_empty() && self.missing.is_empty() && self.unexplained.is_empty()
     }

@@ -4,9 +4,13 @@ use super::cause::Cause;
 use super::scene::{Scene, Sighting, capture, whole_page};
 use super::tree::Tree;
 use crate::Result;
+use crate::diff::{ROUNDING_LEVELS, changed_pixels};
 use crate::host::Host;
 use crate::protocol::{NodeId, Patch, ProbeRequest, Snapshot};
 use crate::raster::PixelRect;
+
+/// A difference reaches about this far beyond the area that is given for it.
+const BAND_MARGIN: i32 = 48;
 
 pub struct Mended {
     pub scene: Scene,
@@ -46,6 +50,26 @@ impl Mended {
             *area = area.carried(moves(&self.scene.snapshot, &self.origins));
         }
     }
+}
+
+/// Whether the rows of `area` are the mockup's own once the patches are on. On a long page that is
+/// far quicker to learn than a whole capture, so a band taller than a screen is not tried.
+pub async fn mends_band(
+    host: &mut impl Host,
+    scene: &Scene,
+    patches: Vec<Patch>,
+    area: PixelRect,
+) -> Result<bool> {
+    let shared = scene.page.bounds().intersection(scene.mockup.bounds());
+    let band =
+        PixelRect { left: shared.left, right: shared.right, ..area.grown(BAND_MARGIN) }.intersection(shared);
+    if band.is_empty() || area.height() as f32 > scene.snapshot.viewport.height {
+        return Ok(false);
+    }
+    scene.patch(host, patches).await?;
+    let seen = capture(host, band).await?;
+    scene.patch(host, Vec::new()).await?;
+    Ok(changed_pixels(&seen, &scene.mockup.crop(band), ROUNDING_LEVELS).count() == 0)
 }
 
 /// Each element's box with the remedies and without.
