@@ -6,6 +6,7 @@ use crate::compare::matching::Matcher;
 use crate::compare::matching::plane::{Plane, same_pixels};
 use crate::compare::placement::Placement;
 use crate::diff::{Mask, ROUNDING_LEVELS};
+use crate::protocol::Content;
 use crate::raster::{Offset, Picture, PixelRect};
 
 const CELL: i32 = 32;
@@ -62,9 +63,12 @@ impl Residual {
         }
 
         let blind = BlindSpots::of(matcher, placement);
+        // One browser has several ways to scale and smooth a picture, so there even a screenshot is not held to the pixel.
+        let is_picture = |node| tree.snapshot.node(node).content == Content::Picture;
+        let is_strict = |cell: PixelRect| !matcher.painters.meeting(cell).any(is_picture);
         Self {
-            on_page: page.unmatched(&mockup, &blind.on_page, matcher.noise.exact),
-            in_mockup: mockup.unmatched(&page, &blind.in_mockup, matcher.noise.exact),
+            on_page: page.unmatched(&mockup, &blind.on_page, matcher.noise.exact, &is_strict),
+            in_mockup: mockup.unmatched(&page, &blind.in_mockup, matcher.noise.exact, &is_strict),
         }
     }
 
@@ -93,14 +97,23 @@ impl<'a> View<'a> {
         }
     }
 
-    fn unmatched(&self, other: &View, blind: &Mask, exact: bool) -> Mask {
+    fn unmatched(
+        &self,
+        other: &View,
+        blind: &Mask,
+        exact: bool,
+        is_strict: &dyn Fn(PixelRect) -> bool,
+    ) -> Mask {
         let mut mask = Mask::new(self.picture.width(), self.picture.height());
         let (floor, share) = if exact { EXACT_ALLOWANCE } else { RESAMPLED_ALLOWANCE };
         for (index, shifts) in (0..).zip(&self.shifts) {
             let cell = PixelRect::new(index % self.columns * CELL, index / self.columns * CELL, CELL, CELL)
                 .intersection(self.picture.bounds());
             let Some(&innermost) = shifts.last() else { continue };
-            let undisturbed = exact && shifts[..] == [Offset::ZERO] && other.picture.bounds().encloses(cell);
+            let undisturbed = exact
+                && shifts[..] == [Offset::ZERO]
+                && other.picture.bounds().encloses(cell)
+                && is_strict(cell);
             for y in cell.rows() {
                 if undisturbed {
                     self.mark_changed(other, blind, cell, y, &mut mask);
