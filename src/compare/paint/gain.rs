@@ -102,7 +102,9 @@ impl<'a> Gains<'a> {
             true => (along * strength, strength),
             false => (delta.luma(), 0.8 * ink.contrast.luma().abs() + 0.2 * strength),
         };
-        let error = floor + doubt * scale;
+        // JPEG bleeds a vivid ground into light letters, which clips a channel and dims them.
+        let is_dimmed = !self.matcher.noise.exact && ink.contrast.luma() > 0.0 && brightness < 0.0;
+        let error = floor + doubt * scale + 0.12 * ink.contrast.chroma() * f32::from(is_dimmed);
         // Some fonts take more emboldening than the rest, which widens their strokes as no colour does.
         let is_widened = !self.matcher.noise.exact
             && brightness.abs() < MARGINAL * error

@@ -18,6 +18,8 @@ use crate::raster::{Offset, PixelRect};
 /// Fewer pixels than this are a speck: a glyph's overshoot, a corner's antialiasing.
 const LEAST_PIXELS_EXACT: u32 = 12;
 const LEAST_PIXELS_RESAMPLED: u32 = 30;
+/// Where a picture lies at a fraction of a pixel, short stretches of its sharp edges differ too.
+const LONGEST_SLIVER: u32 = 200;
 /// A line, after blurring, is no thicker than this.
 const THIN: i32 = 9;
 const SHADOW_REACH: i32 = 64;
@@ -63,11 +65,16 @@ struct Namer<'a> {
 
 pub fn name(matcher: &Matcher, placement: &Placement, residual: &Residual) -> Leftovers {
     let least = if matcher.noise.exact { LEAST_PIXELS_EXACT } else { LEAST_PIXELS_RESAMPLED };
+    let is_sliver = |region: &Region| {
+        !matcher.noise.exact
+            && region.area.width().min(region.area.height()) <= 2
+            && region.pixels < LONGEST_SLIVER
+    };
     let large = |mask| regions(mask).into_iter().filter(|region| region.pixels >= least).take(MOST_REGIONS);
     let namer = Namer { matcher, placement };
     let mut leftovers = Leftovers::default();
     let mut in_mockup: Vec<Region> = large(&residual.in_mockup).collect();
-    for region in large(&residual.on_page) {
+    for region in large(&residual.on_page).filter(|region| !is_sliver(region)) {
         let target = region.area.moved(placement.shift(matcher, matcher.painters.top(region.area.centre())));
         let is_twin = |other: &Region| target.overlap(other.area) > 0.25;
         // Where the mockup has far more detail, the page's is only the outline of a hole.
