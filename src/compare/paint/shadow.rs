@@ -105,7 +105,7 @@ pub fn check(matcher: &Matcher, placement: &Placement) -> Vec<Blemish> {
     seen.order_by_key(|(_, samples)| std::cmp::Reverse(samples.len()));
     let mut known: Vec<(Shadow, f32)> = Vec::new();
     let mut casters: BTreeMap<NodeId, String> = BTreeMap::new();
-    for (node, samples) in seen.iter().filter(|(_, samples)| fades(samples)) {
+    for (node, samples) in seen.iter().filter(|(_, samples)| fades(samples) && is_clear(matcher, samples)) {
         let explains = |&(shadow, alpha): &(Shadow, f32)| shadow.explains(alpha, samples);
         if !known.iter().any(explains) {
             known.extend(best_fit(samples).filter(explains));
@@ -215,6 +215,12 @@ fn samples(matcher: &Matcher, placement: &Placement, node: NodeId) -> Vec<Sample
         all.extend(own);
     }
     all
+}
+
+/// Another engine may end a box a pixel further on, so the nearest samples alone show nothing.
+fn is_clear(matcher: &Matcher, samples: &[Sample]) -> bool {
+    let mut further = samples.iter().filter(|sample| sample.distance > DISTANCES[0]);
+    matcher.noise.exact || further.any(|sample| (sample.mockup - sample.page).abs() >= LEAST_CHANGE[1])
 }
 
 /// A difference that does not fade with distance is a fill.
