@@ -65,7 +65,10 @@ impl Residual {
         let blind = BlindSpots::of(matcher, placement);
         // One browser has several ways to scale and smooth a picture, so there even a screenshot is not held to the pixel.
         let is_picture = |node| tree.snapshot.node(node).content == Content::Picture;
-        let is_strict = |cell: PixelRect| !matcher.painters.meeting(cell).any(is_picture);
+        // Beside what is set aside it is, since the blur would carry that into the comparison.
+        let is_beside_blind = |cell: PixelRect| scene.set_aside().any(|area| area.grown(4).intersects(cell));
+        let is_strict =
+            |cell: PixelRect| !matcher.painters.meeting(cell).any(is_picture) || is_beside_blind(cell);
         Self {
             on_page: page.unmatched(&mockup, &blind.on_page, matcher.noise.exact, &is_strict),
             in_mockup: mockup.unmatched(&page, &blind.in_mockup, matcher.noise.exact, &is_strict),
